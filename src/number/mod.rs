@@ -1,0 +1,37 @@
+//! Exact and enclosed values, and their correctly rounded decimals.
+
+mod ball;
+mod decimal;
+mod euclid;
+mod factored;
+mod fraction;
+mod rounding;
+mod value;
+
+pub use ball::Ball;
+pub use decimal::Decimal;
+pub use euclid::{gcd, simplest_denominator};
+pub use factored::Factored;
+pub use fraction::Fraction;
+pub use rounding::Precision;
+pub use value::Value;
+
+use num_bigint::BigInt;
+
+/// The binomial coefficients C(n, 0) to C(n, last).
+pub fn binomials(n: u64, last: u64) -> Vec<BigInt> {
+    let mut row = vec![BigInt::ONE];
+    for k in 0..last {
+        row.push(&row[k as usize] * n.saturating_sub(k) / (k + 1));
+    }
+    row
+}
+
+/// The powers of `base` from 0 to `last`.
+pub fn powers(base: &BigInt, last: usize) -> Vec<BigInt> {
+    let mut row = vec![BigInt::ONE];
+    for k in 0..last {
+        row.push(&row[k] * base);
+    }
+    row
+}

@@ -1,0 +1,253 @@
+//! Correct rounding, half to even.
+//!
+//! Rounding never reverses an order. So if both ends of a ball round to the same decimal, so
+//! does the true value between them. If they do not, the caller must find a smaller ball or
+//! the fraction itself, which is rounded by integer division.
+
+use super::{Ball, Decimal, Fraction, Value};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+use std::cmp::Ordering;
+use std::f64::consts::{LOG2_10, LOG10_2};
+
+/// How many digits a printed number gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// The nearest double, or 17 digits outside the range of normal doubles.
+    Double,
+    /// This many significant digits.
+    Digits(u32),
+}
+
+/// The digits of a value that no normal double holds.
+const BEYOND_DOUBLE: u32 = 17;
+/// The binary exponents of the values that round to normal doubles.
+const NORMAL: std::ops::Range<i64> = -1022..1023;
+
+impl Precision {
+    /// The accuracy that nearly always settles the last digit.
+    pub fn bits(self) -> u64 {
+        let digits = match self {
+            Self::Double => BEYOND_DOUBLE,
+            Self::Digits(digits) => digits,
+        };
+        (f64::from(digits) * LOG2_10) as u64 + 10
+    }
+
+    /// The rounded value, if what is known of it settles every digit.
+    pub fn round(self, value: &Value) -> Option<Decimal> {
+        match value {
+            Value::Exact(fraction) => Some(self.round_fraction(fraction)),
+            Value::Within(ball) => self.round_ball(ball),
+        }
+    }
+
+    pub fn round_fraction(self, fraction: &Fraction) -> Decimal {
+        self.round_ball(&fraction.enclose(self.working_bits()))
+            .unwrap_or_else(|| self.round_by_division(fraction))
+    }
+
+    /// The rounded square root, if it is settled.
+    pub fn round_root(self, square: &Value) -> Option<Decimal> {
+        let fraction = match square {
+            _ if square.is_zero() => return Some(self.zero()),
+            Value::Within(ball) => return self.round_ball(&ball.sqrt()),
+            Value::Exact(fraction) => fraction,
+        };
+        // √(n/d) is √(n·d)/d. If that is irrational it is on no boundary, so the search ends.
+        let product = fraction.numerator() * fraction.denominator();
+        let root = product.sqrt();
+        if &root * &root == product {
+            return Some(self.round_fraction(&Fraction::new(root, fraction.denominator().clone())));
+        }
+        (0..).find_map(|doubling| self.round_ball(&fraction.enclose(self.working_bits() << doubling).sqrt()))
+    }
+
+    fn working_bits(self) -> u64 {
+        self.bits() + 60
+    }
+
+    fn zero(self) -> Decimal {
+        match self {
+            Self::Double => Decimal::Double(0.0),
+            Self::Digits(_) => Decimal::Digits { negative: false, digits: "0".into(), exponent: 0 },
+        }
+    }
+
+    fn round_ball(self, ball: &Ball) -> Option<Decimal> {
+        let negative = match ball.sign()? {
+            Ordering::Equal => return Some(self.zero()),
+            sign => sign == Ordering::Less,
+        };
+        let size = if negative { &ball.clone().negated() } else { ball };
+        let (low, high) = size.ends();
+        let binade = |end: &BigInt| end.bits() as i64 - 1 + size.exponent();
+        let digits = match (self, NORMAL.contains(&binade(&low)), NORMAL.contains(&binade(&high))) {
+            (Self::Digits(digits), ..) => digits,
+            (Self::Double, false, false) if binade(&high) - binade(&low) < 2 => BEYOND_DOUBLE,
+            (Self::Double, true, true) => {
+                let [low, high] = [low, high].map(|end| nearest_double(end.magnitude(), size.exponent()));
+                return (low == high).then_some(Decimal::Double(if negative { -low } else { low }));
+            }
+            _ => return None,
+        };
+        // The guess is never above the true exponent, and at most two below it.
+        let mut exponent = (binade(&low) as f64 * LOG10_2 - 0.01).floor() as i64;
+        let ten = Ball::integer(10, size.bits().max(self.working_bits()));
+        let places = i64::from(digits) - 1 - exponent;
+        let power = ten.pow(places.unsigned_abs());
+        let mut scaled = if places < 0 { size.over(&power)? } else { size.times(&power) };
+        loop {
+            let (low, high) = scaled.ends();
+            let [low, high] = [low, high].map(|end| nearest_integer(end, scaled.exponent()));
+            let text = low.to_string();
+            if text.len() <= digits as usize {
+                let settled = low == high && text.len() == digits as usize;
+                return settled.then_some(Decimal::Digits { negative, digits: text, exponent });
+            }
+            exponent += 1;
+            scaled = scaled.over(&ten)?;
+        }
+    }
+
+    /// The plain method, for values on or beside a boundary.
+    fn round_by_division(self, fraction: &Fraction) -> Decimal {
+        let (size, denominator) = (fraction.numerator().abs(), fraction.denominator());
+        let negative = fraction.numerator().is_negative();
+        if size.is_zero() {
+            return self.zero();
+        }
+        let scaled = |base: u8, places: i64| {
+            let power = num_traits::pow(BigInt::from(base), places.unsigned_abs() as usize);
+            if places < 0 {
+                (size.clone(), denominator * power)
+            } else {
+                (&size * power, denominator.clone())
+            }
+        };
+        let guess = size.bits() as i64 - denominator.bits() as i64;
+        let (over, under) = scaled(2, -guess);
+        let binade = guess - i64::from(over < under);
+        let digits = match self {
+            Self::Digits(digits) => digits,
+            Self::Double if NORMAL.contains(&binade) => {
+                let size = nearest_double(nearest_quotient(scaled(2, 52 - binade)).magnitude(), binade - 52);
+                return Decimal::Double(if negative { -size } else { size });
+            }
+            Self::Double => BEYOND_DOUBLE,
+        };
+        let mut exponent = (binade as f64 * LOG10_2 - 0.01).floor() as i64;
+        loop {
+            let text = nearest_quotient(scaled(10, i64::from(digits) - 1 - exponent)).to_string();
+            if text.len() == digits as usize {
+                return Decimal::Digits { negative, digits: text, exponent };
+            }
+            exponent += 1;
+        }
+    }
+}
+
+/// The double nearest to `mantissa` × 2^`exponent`, which must be in the normal range.
+fn nearest_double(mantissa: &BigUint, exponent: i64) -> f64 {
+    let length = mantissa.bits() as i64;
+    let rounded = nearest_integer(mantissa.clone().into(), 53 - length);
+    let rounded = rounded.to_u64().expect("at most 2^53");
+    // The leading one, or a carry past it, is added into the exponent field.
+    f64::from_bits((((length + exponent + 1021) as u64) << 52) + rounded)
+}
+
+/// The integer nearest to `mantissa` × 2^`exponent`.
+fn nearest_integer(mantissa: BigInt, exponent: i64) -> BigInt {
+    if exponent >= 0 {
+        return mantissa << exponent;
+    }
+    let half = exponent.unsigned_abs() - 1;
+    let tie = mantissa.trailing_zeros() == Some(half);
+    let up = mantissa.bit(half) && (!tie || mantissa.bit(half + 1));
+    (mantissa >> (half + 1)) + u8::from(up)
+}
+
+fn nearest_quotient((numerator, denominator): (BigInt, BigInt)) -> BigInt {
+    let (quotient, remainder) = numerator.div_rem(&denominator);
+    let up = match (remainder << 1u8).cmp(&denominator) {
+        Ordering::Equal => quotient.is_odd(),
+        side => side == Ordering::Greater,
+    };
+    quotient + u8::from(up)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    fn digits(numerator: i64, denominator: i64, digits: u32) -> String {
+        Precision::Digits(digits).round_fraction(&Fraction::new(numerator, denominator)).to_string()
+    }
+
+    #[test]
+    fn halves_go_to_the_even_digit() {
+        assert_eq!(digits(1, 8, 2), "0.12");
+        assert_eq!(digits(3, 8, 2), "0.38");
+        assert_eq!(digits(-15, 100, 1), "-0.2");
+        assert_eq!(digits(25, 100, 1), "0.2");
+        assert_eq!(digits(995, 1000, 2), "1.0");
+        assert_eq!(digits(985, 10, 2), "98");
+        assert_eq!(digits(250_000_000_001, 1_000_000_000_000, 1), "0.3");
+    }
+
+    #[test]
+    fn halves_go_to_the_even_double() {
+        let round =
+            |odd: i64| Precision::Double.round_fraction(&Fraction::new(3 * ((1 << 53) + odd), 3i64 << 53));
+        assert_eq!(round(1), Decimal::Double(1.0));
+        assert_eq!(round(3), Decimal::Double(1.0 + 2.0 * f64::EPSILON));
+    }
+
+    #[test]
+    fn only_tiny_and_huge_values_have_exponents() {
+        assert_eq!(digits(5, 1296, 3), "0.00386");
+        assert_eq!(digits(1, 3_000_000, 2), "3.3e-7");
+        assert_eq!(digits(100, 1, 1), "100");
+        assert_eq!(digits(1, 10, 3), "0.100");
+        assert_eq!(digits(0, 1, 3), "0");
+        let tiny = Fraction::new(2, BigInt::from(10).pow(320) * 3);
+        assert_eq!(Precision::Double.round_fraction(&tiny).to_string(), "6.6666666666666667e-321");
+    }
+
+    #[test]
+    fn a_ball_across_a_boundary_is_not_rounded() {
+        let ball = Ball::new(256.into(), 1u8.into(), -10, 64);
+        assert_eq!(Precision::Digits(1).round(&ball.clone().into()), None);
+        assert_eq!(Precision::Digits(2).round(&ball.into()).unwrap().to_string(), "0.25");
+    }
+
+    #[test]
+    fn roots_are_rounded_from_the_exact_square() {
+        let root = |n, d, digits| {
+            Precision::Digits(digits).round_root(&Fraction::new(n, d).into()).unwrap().to_string()
+        };
+        assert_eq!(root(2, 1, 20), "1.4142135623730950488");
+        assert_eq!(root(9, 400, 1), "0.2");
+    }
+
+    #[test]
+    fn leading_bits_agree_with_division() {
+        let mut random = Random::new(4);
+        for case in 0..4000 {
+            let mut power = || {
+                let most = if case % 2 == 0 { 4 } else { 400 };
+                BigInt::from(1 + random.below(20)).pow(random.below(most) as u32)
+            };
+            let fraction = Fraction::new(power() * power() * (1 - case % 3), power());
+            for precision in [Precision::Double, Precision::Digits(1 + case as u32 % 40)] {
+                assert_eq!(precision.round_fraction(&fraction), precision.round_by_division(&fraction));
+            }
+            let double = fraction.clone().into_ratio().to_f64().unwrap();
+            if double.is_normal() && double.abs() < 1e307 {
+                assert_eq!(Precision::Double.round_fraction(&fraction), Decimal::Double(double));
+            }
+        }
+    }
+}

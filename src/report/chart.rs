@@ -1,0 +1,65 @@
+//! What a chart shows, whether SVG or a workbook draws it.
+
+use super::{Row, column_index};
+use crate::number::Decimal;
+
+pub struct Chart {
+    pub title: String,
+    pub subtitle: String,
+    pub x_title: &'static str,
+    pub y_title: &'static str,
+    pub plot: Plot,
+}
+
+pub enum Plot {
+    /// One curve for each answer, from two of the report's columns.
+    Curves {
+        x: &'static str,
+        y: &'static str,
+    },
+    Bars(Vec<Mark>),
+    /// Percentages, laid out as a track that runs clockwise from the bottom right.
+    Ring(Vec<Mark>),
+}
+
+pub struct Mark {
+    pub label: String,
+    /// Rounded from the exact value to the few digits that a picture has room for.
+    pub value: Decimal,
+}
+
+pub(super) struct Curve {
+    pub name: String,
+    pub points: Vec<(f64, f64)>,
+}
+
+/// More points than this cannot be told apart on a screen.
+const MOST_POINTS: usize = 1000;
+/// A curve with more points than this loses the tails that are flat on the axis.
+const FEW_POINTS: usize = 60;
+
+impl Plot {
+    /// A function from a row to its point on a curve; it gives none for other plots.
+    pub(super) fn point_reader(&self, columns: &[&str]) -> impl Fn(&Row) -> Option<(f64, f64)> + use<> {
+        let indices = match self {
+            Self::Curves { x, y } => Some((column_index(columns, x), column_index(columns, y))),
+            _ => None,
+        };
+        move |row| indices.map(|(x, y)| (row[x].to_f64(), row[y].to_f64()))
+    }
+}
+
+impl Curve {
+    /// The curve through as many of `points` as are worth drawing.
+    pub fn new(name: String, mut points: Vec<(f64, f64)>) -> Self {
+        if points.len() > FEW_POINTS {
+            let peak = points.iter().fold(0.0, |peak, point| point.1.max(peak));
+            let seen = |point: &(f64, f64)| point.1 >= peak / 10_000.0;
+            points.truncate(points.iter().rposition(seen).map_or(0, |last| last + 1));
+            points.drain(..points.iter().position(seen).unwrap_or(0));
+        }
+        let highest = |run: &[(f64, f64)]| run.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1));
+        let points = points.chunks(points.len().div_ceil(MOST_POINTS).max(1)).filter_map(highest).collect();
+        Self { name, points }
+    }
+}

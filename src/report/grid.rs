@@ -1,0 +1,218 @@
+//! Aligned columns and bars that fit the terminal.
+
+use super::table::COLUMNS;
+use super::{Cell, Style};
+use crate::text::{self, grouped};
+use num_bigint::BigInt;
+use std::io::{Result, Write};
+use unicode_width::UnicodeWidthStr;
+
+pub const BOLD: &str = "\x1b[1m";
+pub const PLAIN: &str = "\x1b[0m";
+const BAR_COLOUR: &str = "\x1b[36m";
+
+/// Widths come from this many lines, so that a longer table can stream.
+const SAMPLE: usize = 1000;
+const GUTTER: usize = 2;
+const TEXT_WIDTHS: std::ops::RangeInclusive<usize> = 12..=40;
+const BAR_WIDTHS: std::ops::RangeInclusive<usize> = 5..=40;
+const LONGEST_FRACTION: usize = 74;
+
+pub struct Grid {
+    pub headers: Vec<String>,
+    pub lines: Box<dyn Iterator<Item = Vec<Item>>>,
+}
+
+pub enum Item {
+    Cell(Cell),
+    /// A share of the full width, from 0 to 1.
+    Bar(f64),
+    Fraction(BigInt, BigInt),
+}
+
+/// An item as text, not yet padded.
+enum Piece {
+    Text(String),
+    /// The parts before and from the decimal mark, which is what lines up.
+    Number(String, String),
+    Bar(f64),
+    Fraction(String),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Number,
+    Text,
+    Bar,
+    Fraction,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Column {
+    kind: Kind,
+    /// The widths before and from the decimal mark.
+    whole: usize,
+    part: usize,
+    /// Zero for a bar with no room, or a fraction that goes on a line of its own.
+    width: usize,
+}
+
+impl Grid {
+    /// Writes the grid, and returns whether a fraction was abbreviated.
+    pub(super) fn write(self, style: Style, out: &mut dyn Write) -> Result<bool> {
+        let mut abbreviated = false;
+        let mut lines = self.lines.map(|line| {
+            let piece = |item| Piece::new(item, style.decimal_comma, &mut abbreviated);
+            line.into_iter().map(piece).collect::<Vec<_>>()
+        });
+        let sample: Vec<_> = lines.by_ref().take(SAMPLE).collect();
+        let streams = sample.len() == SAMPLE;
+        let columns = lay_out(&self.headers, &sample, streams);
+        let shown = self.headers.iter().zip(&columns).filter(|(_, column)| column.width > 0);
+        let header = join(shown.map(|(header, column)| column.header(header)));
+        let (on, off) = if style.colour { (BOLD, PLAIN) } else { ("", "") };
+        writeln!(out, "{on}{header}{off}")?;
+        for line in sample.into_iter().chain(lines) {
+            let pairs = || line.iter().zip(&columns);
+            let shown = pairs().filter(|(_, column)| column.width > 0);
+            writeln!(out, "{}", join(shown.map(|(piece, column)| column.pad(piece, style.colour))))?;
+            for (piece, column) in pairs() {
+                if let (Piece::Fraction(fraction), 0) = (piece, column.width) {
+                    writeln!(out, "    = {fraction}")?;
+                }
+            }
+        }
+        Ok(abbreviated)
+    }
+}
+
+impl Item {
+    /// The fraction whose numerator and denominator are the first of `cells`.
+    pub fn fraction(cells: &[Cell]) -> Self {
+        match cells {
+            [Cell::Long(over), Cell::Long(under), ..] => Self::Fraction(over.clone(), under.clone()),
+            _ => Self::Cell(Cell::Empty),
+        }
+    }
+}
+
+impl Piece {
+    fn new(item: Item, decimal_comma: bool, abbreviated: &mut bool) -> Self {
+        match item {
+            Item::Bar(share) => Self::Bar(share),
+            Item::Fraction(over, under) => Self::Fraction(fraction_text(&over, &under, abbreviated)),
+            Item::Cell(Cell::Text(text)) => Self::Text(text::visible(&text).into_owned()),
+            Item::Cell(number) => {
+                let mut whole = number.to_text(decimal_comma);
+                let part = whole.split_off(whole.find(['.', ',', 'e']).unwrap_or(whole.len()));
+                Self::Number(whole, part)
+            }
+        }
+    }
+}
+
+/// Gives each column its width. Digits are never cut: fractions move to a line of their own,
+/// then text is clipped, and bars take what is left.
+fn lay_out(headers: &[String], sample: &[Vec<Piece>], streams: bool) -> Vec<Column> {
+    let mut columns = vec![Column::default(); headers.len()];
+    for (index, column) in columns.iter_mut().enumerate() {
+        sample.iter().for_each(|line| column.fit(&line[index]));
+        // Later lines may have longer counts and exponents.
+        let spare = if streams && column.kind == Kind::Number { 2 } else { 0 };
+        column.width = column.width.max(column.whole + column.part + spare);
+        column.width = column.width.max(headers[index].width());
+    }
+    let used = |columns: &[Column]| -> usize {
+        let shown = columns.iter().filter(|column| column.width > 0);
+        shown.map(|column| column.width + GUTTER).sum::<usize>().saturating_sub(GUTTER)
+    };
+    let bars = columns.iter().filter(|column| column.kind == Kind::Bar).count();
+    let room = COLUMNS.saturating_sub(bars * (BAR_WIDTHS.start() + GUTTER));
+    if used(&columns) > room || streams {
+        columns.iter_mut().filter(|column| column.kind == Kind::Fraction).for_each(|column| column.width = 0);
+    }
+    while used(&columns) > room {
+        let clippable =
+            |column: &&mut Column| column.kind == Kind::Text && column.width > *TEXT_WIDTHS.start();
+        match columns.iter_mut().filter(clippable).max_by_key(|column| column.width) {
+            Some(widest) => widest.width -= 1,
+            None => break,
+        }
+    }
+    let share = (COLUMNS.saturating_sub(used(&columns)) / bars.max(1)).saturating_sub(GUTTER);
+    for column in columns.iter_mut().filter(|column| column.kind == Kind::Bar) {
+        column.width = if share < *BAR_WIDTHS.start() { 0 } else { share.min(*BAR_WIDTHS.end()) };
+    }
+    columns
+}
+
+impl Column {
+    fn fit(&mut self, piece: &Piece) {
+        let (kind, width) = match piece {
+            Piece::Number(whole, part) => {
+                (self.whole, self.part) = (self.whole.max(whole.len()), self.part.max(part.len()));
+                return;
+            }
+            Piece::Text(text) => (Kind::Text, text.width().min(*TEXT_WIDTHS.end())),
+            Piece::Fraction(text) => (Kind::Fraction, text.width()),
+            Piece::Bar(_) => (Kind::Bar, 0),
+        };
+        (self.kind, self.width) = (kind, self.width.max(width));
+    }
+
+    fn header(&self, header: &str) -> String {
+        // Over long decimals, a header on the right would hang far from the leading digits.
+        let on_right = self.kind == Kind::Number && self.part <= header.width();
+        if on_right { spaces(self.width, header.width()) + header } else { self.left_aligned(header) }
+    }
+
+    fn pad(&self, piece: &Piece, colour: bool) -> String {
+        match piece {
+            Piece::Text(text) | Piece::Fraction(text) => self.left_aligned(text),
+            Piece::Number(whole, part) => {
+                let mark = if self.part > 8 { self.whole } else { self.width - self.part };
+                let text = spaces(mark, whole.len()) + whole + part;
+                let rest = spaces(self.width, text.len());
+                text + &rest
+            }
+            Piece::Bar(share) => {
+                let eighths = (share.clamp(0.0, 1.0) * (8 * self.width) as f64).round() as usize;
+                let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+                let (on, off) = if colour { (BAR_COLOUR, PLAIN) } else { ("", "") };
+                format!("{on}{bar}{off}{}", spaces(self.width, eighths.div_ceil(8)))
+            }
+        }
+    }
+
+    fn left_aligned(&self, text: &str) -> String {
+        let text = text::clip(text, self.width);
+        let rest = spaces(self.width, text.width());
+        text + &rest
+    }
+}
+
+fn spaces(width: usize, taken: usize) -> String {
+    " ".repeat(width.saturating_sub(taken))
+}
+
+fn join(pieces: impl Iterator<Item = String>) -> String {
+    pieces.collect::<Vec<_>>().join(&" ".repeat(GUTTER)).trim_end().to_owned()
+}
+
+/// A fraction that fits one line; sets `abbreviated` if digits had to go.
+pub fn fraction_text(numerator: &BigInt, denominator: &BigInt, abbreviated: &mut bool) -> String {
+    let (over, under) = (numerator.to_string(), denominator.to_string());
+    if over.len() + under.len() < LONGEST_FRACTION {
+        return if under == "1" { over } else { format!("{over}/{under}") };
+    }
+    *abbreviated = true;
+    let short = |digits: &str| match digits.len() {
+        ..=34 => digits.to_owned(),
+        length => {
+            let count = grouped(digits.trim_start_matches('-').len());
+            format!("{}…{} ({count} digits)", &digits[..8], &digits[length - 6..])
+        }
+    };
+    format!("{} / {}", short(&over), short(&under))
+}

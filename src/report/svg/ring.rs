@@ -1,0 +1,97 @@
+//! A heat map laid out as a track round the edge of a board.
+
+use super::{Canvas, FAINT_INK, Font, INK, MARGIN};
+use crate::report::{Chart, Mark};
+use crate::text;
+
+const SQUARE: f64 = 82.0;
+const LEAST_WIDTH: f64 = 640.0;
+/// From cold to hot, ever darker, so that the order survives greyscale.
+const HEAT: [[f64; 3]; 4] =
+    [[255.0, 250.0, 224.0], [254.0, 204.0, 110.0], [236.0, 106.0, 44.0], [140.0, 16.0, 40.0]];
+const SCALE_STEPS: usize = 24;
+const MOST_LISTED: usize = 10;
+
+pub fn draw(chart: &Chart, marks: &[Mark]) -> (Canvas, f64) {
+    // The squarest frame whose edge has room for every mark.
+    let columns = (marks.len().div_ceil(4) + 1).max(2);
+    let rows = (marks.len().div_ceil(2) + 2).saturating_sub(columns).max(2);
+    let (across, down) = (columns as f64 * SQUARE, rows as f64 * SQUARE);
+    let width = (across + 2.0 * MARGIN).max(LEAST_WIDTH);
+    let (mut canvas, top) = Canvas::with_heading(chart, width);
+    let left = (width - across) / 2.0;
+
+    // Colour follows rank: one outlier, such as jail, would otherwise wash out all the rest.
+    let mut sorted: Vec<_> = marks.iter().collect();
+    sorted.sort_by(|a, b| b.value.to_f64().total_cmp(&a.value.to_f64()));
+    let heat = |mark: &Mark| {
+        let colder = sorted.iter().filter(|other| other.value.to_f64() < mark.value.to_f64()).count();
+        colder as f64 / (marks.len().max(2) - 1) as f64
+    };
+    for (index, (mark, (column, row))) in marks.iter().zip(edge(columns, rows)).enumerate() {
+        let corner = (left + column as f64 * SQUARE, top + row as f64 * SQUARE);
+        draw_square(&mut canvas, corner, index, mark, heat(mark));
+    }
+    if columns >= 7 {
+        let listed = &sorted[..MOST_LISTED.min(2 * (rows - 4))];
+        draw_leaders(&mut canvas, (width / 2.0, top + down / 2.0), listed);
+    }
+
+    let (start, y) = (width / 2.0 - 120.0, top + down + 18.0);
+    for step in 0..SCALE_STEPS {
+        let colour = colour(step as f64 / (SCALE_STEPS - 1) as f64);
+        canvas.rectangle((start + 10.0 * step as f64, y), (10.5, 12.0), &colour, "");
+    }
+    let font = Font::new(12.0, FAINT_INK);
+    canvas.text(start - 8.0, y + 10.0, font.right(), "least likely");
+    canvas.text(start + 248.0, y + 10.0, font, "most likely");
+    canvas.text(width / 2.0, y + 30.0, font.centred(), &format!("{}, coloured by rank", chart.y_title));
+    (canvas, y + 44.0)
+}
+
+/// The cells on a frame's edge, clockwise from the bottom right.
+fn edge(columns: usize, rows: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (right, bottom) = (columns - 1, rows - 1);
+    let leftwards = (1..=right).rev().map(move |column| (column, bottom));
+    let upwards = (1..=bottom).rev().map(|row| (0, row));
+    let rightwards = (0..right).map(|column| (column, 0));
+    leftwards.chain(upwards).chain(rightwards).chain((0..bottom).map(move |row| (right, row)))
+}
+
+fn draw_square(canvas: &mut Canvas, (x, y): (f64, f64), index: usize, mark: &Mark, heat: f64) {
+    let percent = format!("{}%", mark.value);
+    let tip = format!("{index} {}: {percent}", mark.label);
+    canvas.rectangle((x + 1.0, y + 1.0), (SQUARE - 2.0, SQUARE - 2.0), &colour(heat), &tip);
+    let ink = if heat > 0.72 { "#ffffff" } else { INK };
+    let name = Font::new(10.5, ink).centred();
+    let room = name.columns(SQUARE - 2.0);
+    canvas.text(x + 5.0, y + 13.0, Font::new(9.0, ink), &index.to_string());
+    let lines = text::wrap(&text::clip(&mark.label, 3 * room), room);
+    let first = y + 42.0 - 6.0 * lines.len().min(3) as f64;
+    for (number, line) in lines.iter().enumerate().take(3) {
+        let more = if number == 2 && lines.len() > 3 { "…" } else { "" };
+        canvas.text(x + SQUARE / 2.0, first + 12.0 * number as f64 + 2.0, name, &format!("{line}{more}"));
+    }
+    canvas.text(x + SQUARE / 2.0, y + SQUARE - 10.0, Font::new(14.0, ink).centred().bold(), &percent);
+}
+
+fn draw_leaders(canvas: &mut Canvas, (x, middle): (f64, f64), leaders: &[&Mark]) {
+    let font = Font::new(17.0, INK);
+    let mut y = middle - 15.0 * leaders.len() as f64;
+    canvas.text(x - 170.0, y, font.bold(), "Most likely");
+    for mark in leaders {
+        y += 30.0;
+        canvas.text(x - 170.0, y, font, &text::clip(&mark.label, font.columns(260.0)));
+        canvas.text(x + 170.0, y, font.right(), &format!("{}%", mark.value));
+    }
+}
+
+fn colour(heat: f64) -> String {
+    let place = heat * (HEAT.len() - 1) as f64;
+    let below = (place as usize).min(HEAT.len() - 2);
+    let mix = |channel: usize| {
+        let (from, to) = (HEAT[below][channel], HEAT[below + 1][channel]);
+        (from + (to - from) * (place - below as f64)).round() as u8
+    };
+    format!("#{:02x}{:02x}{:02x}", mix(0), mix(1), mix(2))
+}

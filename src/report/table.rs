@@ -1,0 +1,85 @@
+//! The page that a person reads in a terminal.
+
+use super::grid::{self, Grid, Item};
+use super::{Cell, Report, Row, Style, column_index};
+use crate::number::Fraction;
+use crate::text;
+use std::io::{Result, Write};
+
+pub const COLUMNS: usize = 80;
+
+pub enum Block {
+    Headline(String),
+    Text(String),
+    /// Text around a number, which is written with the user's decimal mark.
+    Figure(String, Cell, String),
+    /// The fraction behind the figure before it.
+    Fraction(Fraction),
+    Gap,
+    Grid(Grid),
+    /// The report's own rows.
+    Rows(View),
+}
+
+/// Which of the report's columns to show.
+pub struct View {
+    pub columns: Vec<&'static str>,
+    /// The column to draw as bars, and the value of a full bar.
+    pub bars: Option<(&'static str, f64)>,
+}
+
+pub fn write(report: Report, style: Style, out: &mut dyn Write) -> Result<()> {
+    let mut rows = Some(report.answers.into_iter().flat_map(|answer| answer.rows));
+    let mut abbreviated = false;
+    for block in report.page {
+        match block {
+            Block::Headline(line) => write_wrapped(&line, style.colour, out)?,
+            Block::Text(line) => write_wrapped(&line, false, out)?,
+            Block::Figure(before, number, after) => {
+                write_wrapped(
+                    &format!("{before}{}{after}", number.to_text(style.decimal_comma)),
+                    false,
+                    out,
+                )?;
+            }
+            Block::Fraction(fraction) => {
+                let shown =
+                    grid::fraction_text(fraction.numerator(), fraction.denominator(), &mut abbreviated);
+                writeln!(out, "  = {shown}")?;
+            }
+            Block::Gap => writeln!(out)?,
+            Block::Grid(grid) => abbreviated |= grid.write(style, out)?,
+            Block::Rows(view) => {
+                let grid = view.of(&report.columns, rows.take().into_iter().flatten());
+                abbreviated |= grid.write(style, out)?;
+            }
+        }
+    }
+    if abbreviated {
+        writeln!(out, "\nLong fractions are abbreviated. --format json or csv gives every digit.")?;
+    }
+    Ok(())
+}
+
+fn write_wrapped(line: &str, bold: bool, out: &mut dyn Write) -> Result<()> {
+    let (on, off) = if bold { (grid::BOLD, grid::PLAIN) } else { ("", "") };
+    text::wrap(&text::visible(line), COLUMNS).iter().try_for_each(|line| writeln!(out, "{on}{line}{off}"))
+}
+
+impl View {
+    fn of(self, columns: &[&'static str], rows: impl Iterator<Item = Row> + 'static) -> Grid {
+        let shown: Vec<_> = self.columns.iter().map(|name| column_index(columns, name)).collect();
+        let bars = self.bars.map(|(name, full)| (column_index(columns, name), full));
+        let numerator = columns.iter().position(|column| *column == "numerator");
+        let mut headers: Vec<_> = self.columns.iter().map(|name| name.replace('_', " ")).collect();
+        headers.extend(numerator.map(|_| "fraction".into()));
+        headers.extend(bars.map(|_| String::new()));
+        let line = move |row: Row| {
+            let mut line: Vec<_> = shown.iter().map(|&index| Item::Cell(row[index].clone())).collect();
+            line.extend(numerator.map(|index| Item::fraction(&row[index..])));
+            line.extend(bars.map(|(index, full)| Item::Bar(row[index].to_f64() / full)));
+            line
+        };
+        Grid { headers, lines: Box::new(rows.map(line)) }
+    }
+}

@@ -1,0 +1,183 @@
+//! The chance of a miss in a single throw, by whichever method is cheapest.
+//!
+//! Callers pass a function `settle`, which turns a value into what they will print, or gives
+//! `None` if the value is too loosely known. It is then called again with a closer one, and at
+//! last with the exact fraction, which it must accept.
+
+use super::Goal;
+use super::closed_form::{ClosedForm, Cursor};
+use super::tally::Tallies;
+use crate::error::refuse;
+use crate::number::{Ball, Factored, Fraction, Precision, Value};
+use crate::text::grouped;
+use anyhow::Result;
+use num_bigint::BigInt;
+use std::cmp::Ordering;
+use std::f64::consts::LOG10_2;
+use std::ops::RangeInclusive;
+
+pub const MOST_DICE: u64 = 10_000_000;
+const LONGEST_FRACTION: u64 = 8_000_000;
+const MOST_TABLE_DIGITS: u64 = 10_000_000_000;
+/// In operations on one machine word: about a minute.
+const MOST_WORK: f64 = 6e10;
+/// Numbers up to this many bits are as cheap to keep whole as to enclose.
+const SHORT: f64 = 1024.0;
+/// Room for the doubt that builds up over a long table.
+const GUARD_BITS: u64 = 56;
+
+#[derive(Clone)]
+pub struct Chances {
+    goal: Goal,
+    form: ClosedForm,
+    primes: Factored,
+    /// The working precision; none if fractions are wanted.
+    bits: Option<u64>,
+}
+
+impl Chances {
+    /// With no `precision`, every value is an exact fraction in lowest terms.
+    pub fn new(goal: &Goal, precision: Option<Precision>) -> Result<Self> {
+        let bits = precision.map(|precision| precision.bits() + GUARD_BITS);
+        Ok(Self { goal: goal.clone(), form: ClosedForm::new(goal)?, primes: goal.primes(), bits })
+    }
+
+    pub fn mean_dice(&self) -> Fraction {
+        self.form.mean_dice()
+    }
+
+    /// The exact chance of a miss.
+    pub fn miss(&self, dice: u64) -> Result<Fraction> {
+        self.check_size(&(dice..=dice))?;
+        Ok(self.fraction(&self.form.cursor(dice, Ball::EXACT)))
+    }
+
+    /// One settled row for each number of dice, computed when it is asked for.
+    pub fn table<T: 'static>(
+        self,
+        dice: RangeInclusive<u64>,
+        settle: impl Fn(u64, &Value) -> Option<T> + 'static,
+    ) -> Result<Box<dyn Iterator<Item = T>>> {
+        self.check_size(&dice)?;
+        let (first, last) = (*dice.start(), *dice.end());
+        let bits = self.bits.filter(|_| self.goal.bits(last) > SHORT);
+        // The DP must step up from no dice, and its tallies may far outnumber the formula's terms.
+        if bits.is_none()
+            && first <= last / 2
+            && let Some(tallies) = Tallies::new(&self.goal, last, 2 * self.form.term_count())
+        {
+            let throws = std::iter::successors(Some(BigInt::ONE), {
+                let ways = self.goal.ways();
+                move |throws| Some(throws * ways)
+            });
+            let rows = (0..=last).zip(tallies.misses().zip(throws)).skip(first as usize);
+            return Ok(Box::new(rows.map(move |(dice, (misses, throws))| {
+                settle(dice, &self.ratio(misses, throws).into()).expect("a fraction settles everything")
+            })));
+        }
+        let mut cursor = self.form.cursor(first, bits.unwrap_or(Ball::EXACT));
+        Ok(Box::new(dice.map(move |dice| {
+            if dice > first {
+                self.form.advance(&mut cursor);
+            }
+            let row = settle(dice, &self.value(&cursor, bits));
+            row.unwrap_or_else(|| self.close_in(dice, 2 * bits.unwrap_or(0), |miss| settle(dice, miss)))
+        })))
+    }
+
+    /// The fewest dice whose chance is at least `target`.
+    pub fn reach(&self, target: &Fraction) -> Result<u64> {
+        let allowed = Value::from(Fraction::from(1).minus(target));
+        if allowed.is_zero() && !self.form.becomes_certain() {
+            refuse!("--reach 100% can never be met: any number of dice may miss. Try --reach 99.9%");
+        }
+        // Each of some fifty trials raises every base to a power afresh.
+        check_work(500.0 * self.form.work(1000, 128.0))?;
+        fewest_dice(self.goal.shortest(), |dice| {
+            Ok(self.close_in(dice, 128, |miss| miss.compare(&allowed)) != Ordering::Greater)
+        })
+    }
+
+    /// Doubles the precision until `settle` is content, or the fraction itself is no longer.
+    fn close_in<T>(&self, dice: u64, mut bits: u64, settle: impl Fn(&Value) -> Option<T>) -> T {
+        if dice < self.goal.shortest() {
+            return settle(&1.into()).expect("a fraction settles everything");
+        }
+        while 8.0 * (bits as f64) < self.goal.bits(dice) {
+            if let Some(settled) = settle(&self.value(&self.form.cursor(dice, bits), Some(bits))) {
+                return settled;
+            }
+            bits *= 4;
+        }
+        settle(&self.value(&self.form.cursor(dice, Ball::EXACT), None))
+            .expect("a fraction settles everything")
+    }
+
+    fn value(&self, cursor: &Cursor, bits: Option<u64>) -> Value {
+        if bits.is_none() {
+            return self.fraction(cursor).into();
+        }
+        let (misses, throws) = self.form.evaluate(cursor);
+        misses.over(&throws).expect("the guard bits outlast any table").into()
+    }
+
+    fn fraction(&self, cursor: &Cursor) -> Fraction {
+        let (misses, throws) = self.form.evaluate(cursor);
+        self.ratio(misses.into_integer(), throws.into_integer())
+    }
+
+    fn ratio(&self, misses: BigInt, throws: BigInt) -> Fraction {
+        if self.bits.is_none() { self.primes.reduce(misses, throws) } else { Fraction::new(misses, throws) }
+    }
+
+    fn check_size(&self, dice: &RangeInclusive<u64>) -> Result<()> {
+        let (rows, last) = ((dice.end() - dice.start() + 1) as f64, *dice.end());
+        if last > MOST_DICE {
+            refuse!("that is past the limit of {} dice", grouped(MOST_DICE));
+        }
+        if let Some(bits) = self.bits {
+            return check_work((rows + 20.0) * self.form.work(last, bits as f64));
+        }
+        let length = self.goal.bits(last);
+        let digits = length * LOG10_2;
+        if digits > LONGEST_FRACTION as f64 || rows * digits > MOST_TABLE_DIGITS as f64 {
+            refuse!(
+                "--exact is past its limit of {} digits in a denominator and {} in a table; \
+                 use fewer dice, or --digits",
+                grouped(LONGEST_FRACTION),
+                grouped(MOST_TABLE_DIGITS)
+            );
+        }
+        // A power from scratch costs about as much as stepping through the root of its length.
+        check_work((rows + length.sqrt() / 4.0) * self.form.work(last, length))
+    }
+}
+
+fn check_work(work: f64) -> Result<()> {
+    if work > MOST_WORK {
+        refuse!(
+            "this is past the limit on work; ask for fewer rows with --min and --max, or for one with --dice"
+        );
+    }
+    Ok(())
+}
+
+/// The least number of dice from `shortest` up that is `enough`. One more die never hurts, so
+/// the answer is bracketed by growing steps and then halved.
+pub(super) fn fewest_dice(shortest: u64, mut enough: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
+    let (mut too_few, mut trial) = (shortest - 1, shortest);
+    while !enough(trial)? {
+        if trial == MOST_DICE {
+            refuse!(
+                "--reach is not met within the limit of {} dice; ask for a lower chance",
+                grouped(MOST_DICE)
+            );
+        }
+        (too_few, trial) = (trial, (trial + 1 + (trial - shortest) / 2).min(MOST_DICE));
+    }
+    while trial - too_few > 1 {
+        let middle = too_few.midpoint(trial);
+        if enough(middle)? { trial = middle } else { too_few = middle }
+    }
+    Ok(trial)
+}

@@ -1,0 +1,140 @@
+//! A die with named, weighted faces.
+
+use crate::error::refuse;
+use crate::text::{self, grouped};
+use anyhow::Result;
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+const MOST_FACES: usize = 1000;
+const MOST_WEIGHT: u64 = 1_000_000_000;
+
+/// NKODICE's faces, with their Latin names.
+const NKODICE: [(&str, &str); 6] =
+    [("う", "u"), ("ま", "ma"), ("ち", "chi"), ("ん", "n"), ("こ", "ko"), ("お", "o")];
+
+#[derive(Clone, Debug)]
+pub struct Die {
+    pub faces: Vec<Face>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Face {
+    pub name: String,
+    pub weight: u64,
+    /// The name without the distinctions that typing loses.
+    loose: String,
+    latin: Option<&'static str>,
+}
+
+impl Die {
+    pub fn nkodice() -> Self {
+        let face = |(name, latin): (&str, _)| Face {
+            name: name.into(),
+            weight: 1,
+            loose: name.into(),
+            latin: Some(latin),
+        };
+        Self { faces: NKODICE.map(face).into() }
+    }
+
+    /// Reads a comma list in which a repeated face or `face:weight` is likelier.
+    pub fn parse(list: &str) -> Result<Self> {
+        let mut faces: Vec<Face> = Vec::new();
+        for item in items(list) {
+            let (name, weight) = with_count(&item, "weight")?;
+            let weight = weight.unwrap_or(1);
+            if name.is_empty() {
+                refuse!("--faces has an empty face; list them like a,b,c or a:5,b:2");
+            }
+            match faces.iter_mut().find(|face| face.name == name) {
+                Some(face) => face.weight = face.weight.saturating_add(weight),
+                None => faces.push(Face { name: name.into(), weight, loose: loosen(name), latin: None }),
+            }
+            if faces.len() > MOST_FACES {
+                refuse!("--faces is past the limit of {} different faces", grouped(MOST_FACES));
+            }
+        }
+        if let Some(face) = faces.iter().find(|face| face.weight > MOST_WEIGHT) {
+            refuse!("the weight of face '{}' is past the limit of {}", face.name, grouped(MOST_WEIGHT));
+        }
+        if faces.iter().all(|face| face.weight == 0) {
+            refuse!("every weight in --faces is zero; give at least one face a weight of 1 or more");
+        }
+        Ok(Self { faces })
+    }
+
+    /// The face that `typed` names: exactly, or else whatever its case, width or kana.
+    pub(super) fn find(&self, typed: &str) -> Result<Option<usize>> {
+        if let Some(exact) = self.faces.iter().position(|face| face.name == typed) {
+            return Ok(Some(exact));
+        }
+        let loose = loosen(typed);
+        let alike =
+            |&index: &usize| self.faces[index].loose == loose || self.faces[index].latin == Some(&loose);
+        match (0..self.faces.len()).filter(alike).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            [a, b, ..] => refuse!(
+                "'{typed}' could be the face '{}' or '{}'; type it as it is in --faces",
+                self.faces[a].name,
+                self.faces[b].name
+            ),
+        }
+    }
+
+    /// Cuts text written without commas into the names of faces.
+    pub(super) fn split<'a>(&self, run: &'a str) -> Vec<&'a str> {
+        if self.faces.iter().any(|face| face.name.graphemes(true).count() > 1) {
+            return run.split_whitespace().collect();
+        }
+        let mut names = Vec::new();
+        let mut rest = run.trim_start();
+        while let Some(first) = rest.graphemes(true).next() {
+            // No Latin name begins another, so the first that fits is the only one.
+            let mut latin = self.faces.iter().filter_map(|face| face.latin);
+            let fits =
+                |name: &&str| rest.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+            let (name, after) = rest.split_at(latin.find(fits).unwrap_or(first).len());
+            names.push(name);
+            rest = after.trim_start();
+        }
+        names
+    }
+
+    /// The faces as `--faces` would take them.
+    pub fn listed(&self) -> String {
+        let even = self.faces.iter().all(|face| face.weight == 1);
+        let item =
+            |face: &Face| if even { face.name.clone() } else { format!("{}:{}", face.name, face.weight) };
+        self.faces.iter().map(item).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn is_nkodice(&self) -> bool {
+        self.faces[0].latin.is_some()
+    }
+}
+
+/// The items of a comma list, in one Unicode form.
+pub(super) fn items(list: &str) -> Vec<String> {
+    let list: String = text::narrow(list).nfc().collect();
+    list.split([',', '、', '､']).map(|item| item.trim().to_owned()).collect()
+}
+
+/// Splits `name:number`; `what` is what the number means.
+pub(super) fn with_count<'a>(item: &'a str, what: &str) -> Result<(&'a str, Option<u64>)> {
+    let Some((name, number)) = item.rsplit_once(':') else { return Ok((item, None)) };
+    match text::whole_number(number) {
+        Some(number) => Ok((name.trim(), Some(number))),
+        None => refuse!("the {what} in '{item}' is not a whole number from 0 up; write it like {name}:2"),
+    }
+}
+
+fn loosen(name: &str) -> String {
+    let hiragana = |c: char| match c {
+        'ァ'..='ヶ' => char::from_u32(c as u32 - 0x60).unwrap_or(c),
+        _ => c,
+    };
+    // Keyboards differ in whether an emoji carries its variation selector.
+    name.nfkc().flat_map(char::to_lowercase).map(hiragana).filter(|&c| c != '\u{fe0f}').collect()
+}

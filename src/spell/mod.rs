@@ -1,0 +1,19 @@
+//! The chance that dice show the faces of a word. OCHINCHIN is one word on one die.
+
+mod api;
+mod chances;
+mod closed_form;
+mod die;
+mod goal;
+mod reroll;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use api::Spelling;
+pub(crate) use chances::{Chances, MOST_DICE};
+pub(crate) use die::Die;
+pub(crate) use goal::{Goal, Wanted};
+pub(crate) use reroll::{MOST_ROLLS, Rerolls};
+pub(crate) use word::Word;

@@ -1,0 +1,154 @@
+//! Best play with rerolls, by backward induction over the rolls that are left.
+//!
+//! A die that adds nothing to the tally is always rerolled: whatever it shows next is no worse.
+//! Every choice among the other dice is weighed, since keeping all of them is not always best.
+
+use super::chances::fewest_dice;
+use super::tally::Tallies;
+use super::{Goal, Word};
+use crate::error::refuse;
+use crate::number::{Fraction, powers};
+use crate::progress::Progress;
+use crate::text::grouped;
+use anyhow::Result;
+use num_bigint::BigInt;
+use std::ops::RangeInclusive;
+
+pub const MOST_ROLLS: u64 = 100;
+const MOST_TALLIES: usize = 300_000;
+/// Bounds the counts that all the tallies hold.
+const MOST_COUNTS: usize = 30_000_000;
+const MOST_CHOICES: u64 = 100_000;
+/// In operations on one machine word: about half a minute.
+const MOST_WORK: f64 = 3e10;
+
+pub struct Rerolls {
+    goal: Goal,
+    tallies: Tallies,
+    rolls: u64,
+}
+
+/// One way to go on from a hand.
+pub struct Choice {
+    /// How many of each face to keep.
+    pub kept: Vec<u32>,
+    pub miss: Fraction,
+}
+
+impl Rerolls {
+    /// Prepares for each number of dice in `dice`, or refuses if that would take too long.
+    pub fn new(goal: &Goal, rolls: u64, dice: RangeInclusive<u64>) -> Result<Self> {
+        if !(1..=MOST_ROLLS).contains(&rolls) {
+            refuse!("the number of rolls is from 1 to the limit of {MOST_ROLLS}");
+        }
+        let most = MOST_TALLIES.min(MOST_COUNTS / goal.weights.len());
+        let Some(tallies) = Tallies::new(goal, *dice.end(), most) else {
+            refuse!(
+                "--rolls is past its limit of {} different hands; use fewer dice or shorter words",
+                grouped(most)
+            );
+        };
+        let rerolls = Self { goal: goal.clone(), tallies, rolls };
+        if rerolls.work(dice) > MOST_WORK {
+            refuse!(
+                "--rolls is past the limit on work; ask for one row with --dice, or for fewer dice or rolls"
+            );
+        }
+        Ok(rerolls)
+    }
+
+    /// The fewest dice whose chance is at least `target`.
+    pub fn reach(goal: &Goal, rolls: u64, target: &Fraction, single_throw: u64) -> Result<u64> {
+        let allowed = Fraction::from(1).minus(target);
+        // Rerolls never hurt, so what is enough for a single throw is enough.
+        fewest_dice(goal.shortest(), |dice| {
+            // The search makes several trials of about this size.
+            let trials = dice.saturating_sub(7)..=dice;
+            Ok(dice >= single_throw
+                || Self::new(goal, rolls, trials)?.miss(dice, &Progress::default()).compare(&allowed).is_le())
+        })
+    }
+
+    /// The chance of a miss under best play.
+    pub fn miss(&self, dice: u64, progress: &Progress) -> Fraction {
+        let misses = self.misses_after_keeping(dice, self.rolls, progress).swap_remove(0);
+        self.goal.primes().reduce(misses, self.throws(dice, self.rolls))
+    }
+
+    /// Every way to keep useful dice of `hand`, which was the first roll; the best comes first.
+    pub fn choices(&self, hand: &Word, progress: &Progress) -> Result<Vec<Choice>> {
+        let useful: Vec<u32> =
+            hand.counts.iter().zip(self.goal.caps()).map(|(&count, cap)| count.min(cap)).collect();
+        if useful.iter().fold(1u64, |ways, &count| ways.saturating_mul(u64::from(count) + 1)) > MOST_CHOICES {
+            refuse!(
+                "--hand is past its limit of {} ways to keep dice; use fewer dice",
+                grouped(MOST_CHOICES)
+            );
+        }
+        let mut keeps = vec![Vec::new()];
+        for &most in &useful {
+            keeps = keeps
+                .iter()
+                .flat_map(|kept| (0..=most).map(move |count| [kept, &[count][..]].concat()))
+                .collect();
+        }
+        let misses = self.misses_after_keeping(hand.length(), self.rolls - 1, progress);
+        let misses_of =
+            |kept: &[u32]| self.tallies.number_of(kept).map_or(BigInt::ZERO, |tally| misses[tally].clone());
+        let mut keeps: Vec<_> = keeps.into_iter().map(|kept| (misses_of(&kept), kept)).collect();
+        let size = |kept: &[u32]| kept.iter().sum::<u32>();
+        keeps.sort_by(|(a, x), (b, y)| a.cmp(b).then_with(|| (size(y), y).cmp(&(size(x), x))));
+        let (primes, throws) = (self.goal.primes(), self.throws(hand.length(), self.rolls - 1));
+        let choice = |(misses, kept)| Choice { kept, miss: primes.reduce(misses, throws.clone()) };
+        Ok(keeps.into_iter().map(choice).collect())
+    }
+
+    /// For each tally kept with `rolls` to come, the misses among [`Self::throws`]. Kept dice
+    /// are counted as if thrown and ignored, so that all choices share one denominator.
+    fn misses_after_keeping(&self, dice: u64, rolls: u64, progress: &Progress) -> Vec<BigInt> {
+        let tallies = &self.tallies.tallies;
+        let tallies = &tallies[..tallies.partition_point(|tally| tally.dice <= dice)];
+        let ignored = powers(&self.goal.ways().into(), tallies[tallies.len() - 1].dice as usize);
+        let mut misses = vec![BigInt::ONE; tallies.len()];
+        for roll in 0..rolls {
+            // Having seen a tally, keep its best part. Smaller tallies come first.
+            for (number, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.dice < dice) {
+                for &(next, _) in &tally.next {
+                    if misses[number] < misses[next] {
+                        misses[next] = misses[number].clone();
+                    }
+                }
+            }
+            // Undo the throw one die at a time. A tally stops once all the other dice are in hand.
+            for in_hand in 1..=dice {
+                progress.set((roll * dice + in_hand) as f64, (rolls * dice) as f64);
+                for (number, tally) in
+                    tallies.iter().enumerate().take_while(|(_, tally)| tally.dice + in_hand <= dice)
+                {
+                    let mut sum = std::mem::take(&mut misses[number]) * tally.idle;
+                    for &(next, weight) in &tally.next {
+                        sum += &misses[next] * weight;
+                    }
+                    misses[number] = sum;
+                }
+            }
+            misses.iter_mut().zip(tallies).for_each(|(count, tally)| *count *= &ignored[tally.dice as usize]);
+        }
+        misses
+    }
+
+    fn throws(&self, dice: u64, rolls: u64) -> BigInt {
+        self.goal.primes().pow(dice * rolls).value()
+    }
+
+    fn work(&self, dice: RangeInclusive<u64>) -> f64 {
+        let last = *dice.end();
+        let rows = (last - dice.start() + 1) as f64;
+        let steps =
+            |tally: &super::tally::Tally| (tally.next.len() + 1) as f64 * (last - tally.dice + 1) as f64;
+        let per_step = 40.0 + self.goal.bits(last * self.rolls) / 64.0;
+        // Rows cost less the fewer their dice.
+        let rows = rows.min(1.0 + last as f64 / 2.0);
+        rows * self.rolls as f64 * self.tallies.tallies.iter().map(steps).sum::<f64>() * per_step
+    }
+}

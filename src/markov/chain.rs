@@ -1,0 +1,84 @@
+//! A chain whose state is a node and the top card of each deck.
+//!
+//! All states with the same top cards are a *layer*. Only a draw leaves a layer, and all other
+//! moves are the same in every layer.
+
+#[derive(Clone, Debug)]
+pub struct Chain {
+    pub nodes: Vec<Node>,
+    /// How many cards each deck has.
+    pub decks: Vec<usize>,
+    /// The first node; every deck starts at its card 0.
+    pub start: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    /// Go to one of these different nodes, with a chance in proportion to its weight.
+    Moves(Vec<(usize, u32)>),
+    /// Go to the node that the top card names, and put that card under the deck.
+    Draw { deck: usize, targets: Vec<usize> },
+}
+
+/// Something to count: a number of points for each visit to a node, in whatever layer.
+pub type Measure = Vec<(usize, u64)>;
+
+/// Where a draw leads.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub node: usize,
+    pub layer: usize,
+    /// Whether the card was the deck's last. Every other link leads to a later layer.
+    pub wraps: bool,
+}
+
+impl Node {
+    /// The moves that stay in the layer.
+    pub fn moves(&self) -> &[(usize, u32)] {
+        match self {
+            Self::Moves(moves) => moves,
+            Self::Draw { .. } => &[],
+        }
+    }
+
+    /// The sum of the weights; a draw has one way to go.
+    pub fn ways(&self) -> u64 {
+        self.moves().iter().map(|&(_, weight)| u64::from(weight)).sum::<u64>().max(1)
+    }
+}
+
+impl Chain {
+    pub fn layers(&self) -> usize {
+        self.decks.iter().product()
+    }
+
+    /// The nodes that draw a card.
+    pub fn draws(&self) -> Vec<usize> {
+        (0..self.nodes.len()).filter(|&node| matches!(self.nodes[node], Node::Draw { .. })).collect()
+    }
+
+    /// Where the draw at `node` leads from each layer, in order.
+    pub fn links(&self, node: usize) -> impl Iterator<Item = Link> {
+        let Node::Draw { deck, targets } = &self.nodes[node] else { unreachable!("only draws have links") };
+        // A layer's number has one digit for each deck.
+        let stride: usize = self.decks[..*deck].iter().product();
+        let cards = (0..targets.len()).flat_map(move |card| std::iter::repeat_n(card, stride)).cycle();
+        (0..self.layers()).zip(cards).map(move |(layer, card)| {
+            let wraps = card + 1 == targets.len();
+            Link {
+                node: targets[card],
+                layer: if wraps { layer - card * stride } else { layer + stride },
+                wraps,
+            }
+        })
+    }
+
+    /// For each node, the moves that lead to it, as source and weight.
+    pub fn inflows(&self) -> Vec<Vec<(usize, u32)>> {
+        let mut inflows = vec![Vec::new(); self.nodes.len()];
+        for (source, node) in self.nodes.iter().enumerate() {
+            node.moves().iter().for_each(|&(target, weight)| inflows[target].push((source, weight)));
+        }
+        inflows
+    }
+}

@@ -1,0 +1,141 @@
+//! Finding the states that the chain settles into.
+//!
+//! The search runs over *events*: a draw node in a layer. That is enough once every node can
+//! reach a draw, which [`with_draws_everywhere`] arranges.
+
+use super::chain::{Chain, Link, Node};
+use anyhow::{Result, bail};
+use num_integer::Integer;
+
+/// The chain's draws, laid out event by event: a layer's draws stand together.
+pub struct Events {
+    pub draws: Vec<usize>,
+    pub links: Vec<Link>,
+}
+
+pub struct ClosedClass {
+    /// Its events, by number.
+    pub events: Vec<usize>,
+    /// Whether it holds each node, in any layer.
+    pub nodes: Vec<bool>,
+}
+
+/// The same chain with its weights in lowest terms, and with a draw from a one-card deck put
+/// into each part that would never draw. Visits to the old nodes are as before.
+pub fn with_draws_everywhere(mut chain: Chain) -> Chain {
+    for node in &mut chain.nodes {
+        if let Node::Moves(moves) = node {
+            let common = moves.iter().fold(0, |common, (_, weight)| weight.gcd(&common));
+            moves.iter_mut().for_each(|(_, weight)| *weight /= common);
+        }
+    }
+    loop {
+        let inflows = chain.inflows();
+        let draws =
+            search(chain.nodes.len(), chain.draws(), |node| inflows[node].iter().map(|&(source, _)| source));
+        let stuck: Vec<_> = (0..chain.nodes.len()).filter(|&node| !draws.found[node]).collect();
+        if stuck.is_empty() {
+            return chain;
+        }
+        // The system is best conditioned when cut at a busy node.
+        let ways: Vec<_> = chain.nodes.iter().map(Node::ways).collect();
+        let traffic = |&node: &usize| -> u64 {
+            inflows[node].iter().map(|&(source, weight)| (u64::from(weight) << 20) / ways[source]).sum()
+        };
+        let busiest = stuck.into_iter().max_by_key(traffic).expect("not empty");
+        let draw = Node::Draw { deck: chain.decks.len(), targets: vec![chain.nodes.len()] };
+        let moves = std::mem::replace(&mut chain.nodes[busiest], draw);
+        chain.nodes.push(moves);
+        chain.decks.push(1);
+    }
+}
+
+impl Events {
+    pub fn new(chain: &Chain) -> Self {
+        let draws = chain.draws();
+        let mut links = vec![Link { node: 0, layer: 0, wraps: false }; draws.len() * chain.layers()];
+        for (index, &node) in draws.iter().enumerate() {
+            links[index..]
+                .iter_mut()
+                .step_by(draws.len())
+                .zip(chain.links(node))
+                .for_each(|(slot, link)| *slot = link);
+        }
+        Self { draws, links }
+    }
+}
+
+impl ClosedClass {
+    /// Fails if the start can lead to more than one.
+    pub fn find(chain: &Chain, events: &Events) -> Result<Self> {
+        let (width, count) = (events.draws.len(), events.links.len());
+        let inflows = chain.inflows();
+        let sources = |node: usize| inflows[node].iter().map(|&(source, _)| source);
+        let leading_to: Vec<_> =
+            events.draws.iter().map(|&draw| search(chain.nodes.len(), [draw], sources).found).collect();
+        let draws_from: Vec<Vec<_>> = (0..chain.nodes.len())
+            .map(|node| (0..width).filter(|&draw| leading_to[draw][node]).collect())
+            .collect();
+        let mut entering = vec![Vec::new(); chain.layers()];
+        events
+            .links
+            .iter()
+            .enumerate()
+            .for_each(|(event, link)| entering[link.layer].push((event, link.node)));
+
+        let later = |event: usize| {
+            let Link { node, layer, .. } = events.links[event];
+            draws_from[node].iter().map(move |draw| layer * width + draw)
+        };
+        let earlier = |event: usize| {
+            let leads = &leading_to[event % width];
+            entering[event / width].iter().filter(|&&(_, node)| leads[node]).map(|&(event, _)| event)
+        };
+        let from_start = search(count, draws_from[chain.start].iter().copied(), later);
+        let mut pivot = from_start.order[from_start.order.len() - 1];
+        loop {
+            let (ahead, behind) = (search(count, [pivot], later), search(count, [pivot], earlier));
+            // An event with no way back lies nearer the closed class than the pivot does.
+            if let Some(&deeper) = ahead.order.iter().rfind(|&&event| !behind.found[event]) {
+                pivot = deeper;
+                continue;
+            }
+            if from_start.order.iter().any(|&event| !behind.found[event]) {
+                bail!(
+                    "play can settle into more than one closed set of states, depending on the first rolls, \
+                     so there is no single long run; change the dice or the cards, or use --after"
+                );
+            }
+            let entries = ahead.order.iter().map(|&event| events.links[event].node);
+            let targets = |node: usize| chain.nodes[node].moves().iter().map(|&(target, _)| target);
+            let nodes = search(chain.nodes.len(), entries, targets).found;
+            return Ok(Self { events: (0..count).filter(|&event| ahead.found[event]).collect(), nodes });
+        }
+    }
+}
+
+struct Search {
+    found: Vec<bool>,
+    order: Vec<usize>,
+}
+
+/// Breadth-first search among `count` things.
+fn search<I: Iterator<Item = usize>>(
+    count: usize,
+    starts: impl IntoIterator<Item = usize>,
+    neighbours: impl Fn(usize) -> I,
+) -> Search {
+    let mut search = Search { found: vec![false; count], order: Vec::new() };
+    let add = |search: &mut Search, thing: usize| {
+        if !std::mem::replace(&mut search.found[thing], true) {
+            search.order.push(thing);
+        }
+    };
+    starts.into_iter().for_each(|start| add(&mut search, start));
+    let mut done = 0;
+    while done < search.order.len() && search.order.len() < count {
+        neighbours(search.order[done]).for_each(|next| add(&mut search, next));
+        done += 1;
+    }
+    search
+}

@@ -1,0 +1,167 @@
+//! The flow through every draw in every layer.
+//!
+//! A draw leads to a later layer unless its deck wraps round. So once the flows of the wraps
+//! are known, one sweep through the layers gives all the others.
+
+use super::layer::LayerSolver;
+use crate::markov::chain::Chain;
+use crate::markov::closed_class::Events;
+use crate::markov::lanes::{LANES, Lanes, add_scaled, add_scaled_all, zeros};
+use multiversion::multiversion;
+
+pub struct Flows {
+    draws: usize,
+    /// How many `Lanes` hold the draws of one layer.
+    width: usize,
+    /// For each node, the chance of each draw being the next.
+    next_draw: Vec<Lanes<f64>>,
+    /// The links that do not wrap, in the order of their layers.
+    forward: Vec<Feed>,
+    /// Runs of `forward` that lead to one layer: that layer's first `Lanes`, and the run's length.
+    runs: Vec<(usize, usize)>,
+    wraps: Vec<(Feed, usize)>,
+    /// What b sends into each draw with no draw before it.
+    direct: Vec<Lanes<f64>>,
+    flow: Vec<Lanes<f64>>,
+}
+
+/// The slot of a link's flow, and the first `Lanes` of its target in `next_draw`.
+#[derive(Clone, Copy)]
+struct Feed {
+    slot: u32,
+    target: u32,
+}
+
+impl Flows {
+    pub fn new(chain: &Chain, events: &Events, layer: &LayerSolver, wraps: &[usize]) -> Self {
+        let (nodes, draws) = (chain.nodes.len(), events.draws.len());
+        let width = draws.div_ceil(LANES);
+        let mut next_draw = vec![[0.0; LANES]; nodes * width];
+        for first in (0..nodes).step_by(LANES) {
+            let starts = first..nodes.min(first + LANES);
+            let mut block = vec![[0.0; LANES]; nodes];
+            starts.clone().for_each(|node| block[node][node - first] = 1.0);
+            layer.forward(&mut block);
+            for node in starts {
+                let row = next_draw[node * width..].as_flattened_mut();
+                row.iter_mut()
+                    .zip(&events.draws)
+                    .for_each(|(chance, &draw)| *chance = block[draw][node - first]);
+            }
+        }
+        let flow = vec![[0.0; LANES]; chain.layers().next_multiple_of(LANES) * width];
+        let mut flows = Self {
+            draws,
+            width,
+            next_draw,
+            forward: Vec::new(),
+            runs: Vec::new(),
+            wraps: Vec::new(),
+            direct: flow.clone(),
+            flow,
+        };
+        let feed = |event: usize| {
+            let link = events.links[event];
+            (Feed { slot: flows.slot(event) as u32, target: (link.node * width) as u32 }, link.layer * width)
+        };
+        let mut forward: Vec<_> =
+            (0..events.links.len()).filter(|&event| !events.links[event].wraps).map(feed).collect();
+        forward.sort_by_key(|&(_, layer)| layer);
+        flows.wraps = wraps.iter().copied().map(feed).collect();
+        flows.runs = forward.chunk_by(|a, b| a.1 == b.1).map(|run| (run[0].1, run.len())).collect();
+        flows.forward = forward.into_iter().map(|(feed, _)| feed).collect();
+        flows
+    }
+
+    /// Where an event's flow is in the flat slice that [`Self::solve`] returns.
+    pub fn slot(&self, event: usize) -> usize {
+        event / self.draws * self.width * LANES + event % self.draws
+    }
+
+    pub fn wrap_count(&self) -> usize {
+        self.wraps.len()
+    }
+
+    /// About how many multiplications a sweep takes.
+    pub fn sweep_work(&self) -> usize {
+        (self.forward.len() + self.wraps.len() + 1) * self.width * LANES
+    }
+
+    /// Drops a wrap that is often taken, and returns its index. A rare one would make the token
+    /// wander long before it falls off, and the system ill-conditioned.
+    pub fn cut_busiest_wrap(&mut self) -> usize {
+        let mut share = vec![[1.0; LANES]; self.wraps.len().div_ceil(LANES)];
+        for _ in 0..4 {
+            let next = self.pass_on(&share);
+            add_scaled_all(&mut share, 4.0, &next);
+        }
+        let share = share.as_flattened();
+        let busiest = (0..self.wraps.len()).max_by(|&a, &b| share[a].total_cmp(&share[b]));
+        let busiest = busiest.expect("every cycle wraps a deck");
+        self.wraps.remove(busiest);
+        busiest
+    }
+
+    /// Records what b sends straight into one draw, in sixteen layers from `first_layer`.
+    pub fn set_direct(&mut self, first_layer: usize, draw: usize, flows: &Lanes<f64>) {
+        let slots = self.direct[first_layer * self.width..].as_flattened_mut()[draw..].iter_mut();
+        slots.step_by(self.width * LANES).zip(flows).for_each(|(slot, &flow)| *slot = flow);
+    }
+
+    /// Every flow. `close_loop` is given what reaches the wraps from b without wrapping, and
+    /// must return their whole flows.
+    pub fn solve(
+        &mut self,
+        close_loop: impl FnOnce(&mut Self, Vec<Lanes<f64>>) -> Vec<Lanes<f64>>,
+    ) -> &[f64] {
+        self.flow.copy_from_slice(&self.direct);
+        sweep(self, &[]);
+        let reaching = self.at_wraps();
+        let whole = close_loop(self, reaching);
+        self.flow.copy_from_slice(&self.direct);
+        sweep(self, whole.as_flattened());
+        self.flow.as_flattened()
+    }
+
+    /// What reaches each wrap next, when the given flows have just wrapped.
+    pub fn pass_on(&mut self, wrapped: &[Lanes<f64>]) -> Vec<Lanes<f64>> {
+        self.flow.fill([0.0; LANES]);
+        sweep(self, wrapped.as_flattened());
+        self.at_wraps()
+    }
+
+    fn at_wraps(&self) -> Vec<Lanes<f64>> {
+        let mut reaching = zeros(self.wraps.len());
+        let flow = self.flow.as_flattened();
+        reaching
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(&self.wraps)
+            .for_each(|(own, (feed, _))| *own = flow[feed.slot as usize]);
+        reaching
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn sweep(flows: &mut Flows, wrapped: &[f64]) {
+    let Flows { width, next_draw, forward, runs, wraps, flow, .. } = flows;
+    for (&(feed, layer), &amount) in wraps.iter().zip(wrapped) {
+        add_scaled_all(&mut flow[layer..][..*width], amount, &next_draw[feed.target as usize..]);
+    }
+    let mut feeds = &forward[..];
+    for &(layer, length) in runs.iter() {
+        let run;
+        (run, feeds) = feeds.split_at(length);
+        for part in 0..*width {
+            let mut sum = flow[layer + part];
+            for feed in run {
+                add_scaled(
+                    &mut sum,
+                    flow.as_flattened()[feed.slot as usize],
+                    &next_draw[feed.target as usize + part],
+                );
+            }
+            flow[layer + part] = sum;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The moves within a layer, as a sparse LU factorisation.
+//!
+//! An M-matrix needs no pivoting, so the order is free to keep the factors sparse. The draws
+//! come last: no move leaves them, so the forward pass alone gives the flow into them.
+
+use crate::markov::chain::Chain;
+use crate::markov::lanes::{Lanes, add_scaled};
+use multiversion::multiversion;
+
+pub struct LayerSolver {
+    lower: Vec<Equation>,
+    upper: Vec<Equation>,
+}
+
+/// Sets a node to `scale` × (its own value + Σ factor × another node's).
+struct Equation {
+    node: usize,
+    scale: f64,
+    terms: Vec<(usize, f64)>,
+}
+
+impl LayerSolver {
+    pub fn new(chain: &Chain, draws: &[usize]) -> Self {
+        let size = chain.nodes.len();
+        // The weight from each source into each target, and how many are not zero.
+        let mut weights = vec![0.0; size * size];
+        let (mut into, mut out_of) = (vec![0usize; size], vec![0usize; size]);
+        for (source, node) in chain.nodes.iter().enumerate() {
+            for &(target, weight) in node.moves() {
+                weights[target * size + source] = f64::from(weight);
+                into[target] += 1;
+                out_of[source] += 1;
+            }
+        }
+        let mut left: Vec<_> = (0..size).filter(|node| !draws.contains(node)).collect();
+        let mut taken = vec![Vec::new(); size];
+        let (mut lower, mut upper) = (Vec::new(), Vec::new());
+        // Markowitz's rule: eliminate the node that can fill in the least.
+        while let Some(index) = (0..left.len()).min_by_key(|&index| into[left[index]] * out_of[left[index]]) {
+            let node = left.swap_remove(index);
+            let scale = 1.0 / (chain.nodes[node].ways() as f64 - weights[node * size + node]);
+            let sources = left.iter().map(|&source| (source, weights[node * size + source]));
+            let terms: Vec<_> = sources.filter(|term| term.1 != 0.0).collect();
+            terms.iter().for_each(|&(source, _)| out_of[source] -= 1);
+            for &target in left.iter().chain(draws) {
+                let row = &mut weights[target * size..][..size];
+                if row[node] == 0.0 {
+                    continue;
+                }
+                let factor = row[node] * scale;
+                into[target] -= 1;
+                taken[target].push((node, factor));
+                for &(source, weight) in &terms {
+                    let before = row[source];
+                    row[source] += factor * weight;
+                    let filled = usize::from(before == 0.0 && row[source] != 0.0);
+                    into[target] += filled;
+                    out_of[source] += filled;
+                }
+            }
+            lower.push(Equation { node, scale: 1.0, terms: std::mem::take(&mut taken[node]) });
+            upper.push(Equation { node, scale, terms });
+        }
+        lower.extend(draws.iter().map(|&node| Equation {
+            node,
+            scale: 1.0,
+            terms: std::mem::take(&mut taken[node]),
+        }));
+        lower.retain(|equation| !equation.terms.is_empty());
+        upper.reverse();
+        Self { lower, upper }
+    }
+
+    pub fn forward(&self, block: &mut [Lanes<f64>]) {
+        substitute(&self.lower, block);
+    }
+
+    pub fn backward(&self, block: &mut [Lanes<f64>]) {
+        substitute(&self.upper, block);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn substitute(equations: &[Equation], block: &mut [Lanes<f64>]) {
+    for equation in equations {
+        let mut sum = block[equation.node];
+        for &(node, factor) in &equation.terms {
+            add_scaled(&mut sum, factor, &block[node]);
+        }
+        block[equation.node] = sum.map(|lane| lane * equation.scale);
+    }
+}

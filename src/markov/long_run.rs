@@ -1,0 +1,210 @@
+//! Long-run visits, enclosed as closely as the caller needs, or exact.
+
+use super::chain::{Chain, Measure, Node};
+use super::closed_class::{ClosedClass, Events, with_draws_everywhere};
+use super::guess::Guess;
+use super::lanes::place;
+use super::recover::whole_numbers;
+use super::refine::{Refinement, Workshop};
+use super::system::System;
+use super::ties::Ties;
+use crate::error::refuse;
+use crate::number::{Ball, Fraction, Precision, Value};
+use crate::progress::Progress;
+use anyhow::Result;
+use num_bigint::BigInt;
+use num_traits::Zero;
+use std::cmp::Ordering;
+use std::ops::Range;
+
+/// In multiplications of doubles: about five minutes.
+const MOST_WORK: f64 = 2e12;
+/// Values still unsettled this many bits past their last digit are taken for ties.
+const TIE_BITS: u64 = 600;
+
+pub struct LongRun {
+    workshop: Workshop,
+    visits: Refinement,
+    /// For each measure m, an integer at least m(A⁻¹·1).
+    spreads: Vec<BigInt>,
+    ties: Ties,
+    /// All the ratios of measures have a common denominator below 2^this.
+    denominator_bits: u64,
+    work_per_bit: f64,
+}
+
+/// Each measure's long-run rate, all times one unknown positive number.
+pub enum Visits<'a> {
+    Within(Vec<Ball>, &'a Ties),
+    Exact(Vec<BigInt>),
+}
+
+impl LongRun {
+    /// The first measure must be positive in the long run.
+    pub fn new(chain: Chain, mut measures: Vec<Measure>) -> Result<Self> {
+        let chain = with_draws_everywhere(chain);
+        let (layers, draws) = (chain.layers() as f64, chain.draws().len() as f64);
+        let moves: usize = chain.nodes.iter().map(|node| node.moves().len()).sum();
+        // The factors are a few times fuller than the moves, and GMRES takes some 30 sweeps.
+        let round = |sweeps: f64| layers.max(16.0) * (8.0 * moves as f64 + sweeps * draws * draws.max(32.0));
+        if 40.0 * round(30.0) > MOST_WORK {
+            refuse!(
+                "this game is past the limit on work; use fewer card squares, cards or sides, or --deck random"
+            );
+        }
+        let events = Events::new(&chain);
+        let class = ClosedClass::find(&chain, &events)?;
+        // Dropping the nodes that play never returns to makes a zero exact.
+        measures.iter_mut().for_each(|measure| measure.retain(|&(node, _)| class.nodes[node]));
+        let mut wraps: Vec<_> =
+            class.events.iter().copied().filter(|&event| events.links[event].wraps).collect();
+        let (guess, cut) = Guess::new(&chain, &events, &mut wraps);
+        let mut workshop = Workshop::new(System::new(&chain, &events, &wraps), guess, &measures);
+        let start = place(chain.nodes.len(), events.links[cut].node, events.links[cut].layer);
+        let spreads = spreads(&mut workshop)?;
+        let dense = (wraps.len() as f64).powi(2);
+        Ok(Self {
+            visits: workshop.start(Some(start)),
+            workshop,
+            spreads,
+            denominator_bits: denominator_bits(&chain, &events, &class, &measures[0]),
+            work_per_bit: (round(2.0) + (4.0 * dense).min(round(30.0))) / 36.0,
+            ties: Ties::new(chain, measures),
+        })
+    }
+
+    /// About how many multiplications [`Self::settle`] will take.
+    pub fn work(&self, precision: Option<Precision>) -> f64 {
+        self.work_per_bit * precision.map_or(self.exact_bits(), |precision| precision.bits() + 500) as f64
+    }
+
+    /// Closes in until `settle` is content. With no `precision`, or at a tie, it is given exact
+    /// values, which it must accept.
+    pub fn settle<T>(
+        mut self,
+        precision: Option<Precision>,
+        progress: &Progress,
+        settle: impl Fn(&Visits) -> Option<T>,
+    ) -> Result<T> {
+        if let Some(precision) = precision {
+            self.check_work(
+                Some(precision),
+                "--digits is past the limit on work for this board; ask for fewer digits",
+            )?;
+            let mut extra = 0;
+            while extra < TIE_BITS && precision.bits() + extra < self.exact_bits() {
+                let balls = self.enclose(precision.bits() + extra, progress)?;
+                if let Some(settled) = settle(&Visits::Within(balls, &self.ties)) {
+                    return Ok(settled);
+                }
+                extra = 2 * extra + 32;
+            }
+            self.check_work(
+                None,
+                "two values seem equal, and proving it is past the limit on work; try other dice",
+            )?;
+        }
+        self.check_work(
+            None,
+            "--exact is past the limit on work for this board; use --digits, or --deck random",
+        )?;
+        let balls = self.enclose(self.exact_bits(), progress)?;
+        let exact = Visits::Exact(whole_numbers(&balls, self.denominator_bits)?);
+        Ok(settle(&exact).expect("exact values settle everything"))
+    }
+
+    fn check_work(&self, precision: Option<Precision>, message: &str) -> Result<()> {
+        if self.work(precision) > MOST_WORK {
+            refuse!("{message}");
+        }
+        Ok(())
+    }
+
+    /// Twice a denominator's length identifies a fraction.
+    fn exact_bits(&self) -> u64 {
+        2 * self.denominator_bits + 128
+    }
+
+    /// Balls around the measures, each good to `bits` or exactly zero.
+    ///
+    /// The error of Y is A⁻¹·residual, and A⁻¹ ≥ 0, so a measure of it is at most the
+    /// residual's largest entry times that measure of A⁻¹·1.
+    fn enclose(&mut self, bits: u64, progress: &Progress) -> Result<Vec<Ball>> {
+        let mut goal = bits as i64 + 16;
+        loop {
+            while self.visits.accuracy() < goal {
+                let have = self.visits.accuracy();
+                progress.set(have as f64, goal as f64);
+                self.workshop.refine(&mut self.visits, goal.abs_diff(have) + 8)?;
+            }
+            let ball = |(total, spread): (BigInt, &BigInt)| {
+                Ball::new(total, spread.magnitude() * self.visits.doubt, 0, bits + 64)
+            };
+            let balls: Vec<_> = self.visits.totals().into_iter().zip(&self.spreads).map(ball).collect();
+            match balls.iter().map(Ball::accuracy).min() {
+                Some(least) if least < bits => goal = self.visits.accuracy() + (bits - least) as i64,
+                _ => return Ok(balls),
+            }
+        }
+    }
+}
+
+/// Upper bounds on each measure of A⁻¹·1. Refining toward b = 1 gives A·V ≥ (2^scale − doubt)·1,
+/// and multiplying by A⁻¹ ≥ 0 keeps the inequality.
+fn spreads(workshop: &mut Workshop) -> Result<Vec<BigInt>> {
+    let mut state = workshop.start(None);
+    while state.accuracy() < 1 {
+        workshop.refine(&mut state, 16)?;
+    }
+    let least = (BigInt::ONE << state.scale) - state.doubt;
+    Ok(state.totals().into_iter().map(|total| (total + &least - 1u8) / &least).collect())
+}
+
+/// By the Markov chain tree theorem, y is proportional to integers: for each state, the weight
+/// of the spanning trees that lead to it. A tree picks one move from every other state, so
+/// ways·y is at most the product of all the states' ways.
+fn denominator_bits(chain: &Chain, events: &Events, class: &ClosedClass, total: &Measure) -> u64 {
+    let width = events.draws.len();
+    let layers = class.events.chunk_by(|a, b| a / width == b / width).count() as u64;
+    let in_class = chain.nodes.iter().zip(&class.nodes).filter(|(_, held)| **held);
+    let per_layer: BigInt = in_class.map(|(node, _)| Node::ways(node)).product();
+    let points: BigInt = total.iter().map(|&(_, points)| points).sum();
+    layers * (per_layer - 1u8).bits() + (points * layers).bits()
+}
+
+impl Visits<'_> {
+    /// Each of the measures `over` divided by the measure `under`; fractions are in lowest terms.
+    pub fn ratios(&self, over: Range<usize>, under: usize) -> Option<Vec<Value>> {
+        match self {
+            Self::Within(balls, _) => {
+                balls[over].iter().map(|ball| ball.over(&balls[under]).map(Value::from)).collect()
+            }
+            Self::Exact(counts) if counts[under].is_zero() => None,
+            Self::Exact(counts) => Some(
+                Fraction::reduce_together(&counts[over], &counts[under])
+                    .into_iter()
+                    .map(Value::from)
+                    .collect(),
+            ),
+        }
+    }
+
+    /// One measure, on the scale that all share.
+    pub fn value(&self, measure: usize) -> Value {
+        match self {
+            Self::Within(balls, _) => balls[measure].clone().into(),
+            Self::Exact(counts) => Fraction::new(counts[measure].clone(), 1).into(),
+        }
+    }
+
+    /// The order of two measures, if it is proved.
+    pub fn compare(&self, a: usize, b: usize) -> Option<Ordering> {
+        match self {
+            Self::Exact(counts) => Some(counts[a].cmp(&counts[b])),
+            Self::Within(_, ties) => self
+                .value(a)
+                .compare(&self.value(b))
+                .or_else(|| ties.are_equal(a, b).then_some(Ordering::Equal)),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Long-run odds of a layered Markov chain, with every digit proved. Nothing here knows a game.
+//!
+//! Cut one link of the chain's closed class, and start a token where it led. The token's mean
+//! visits to each state before it falls off the cut are proportional to the long-run odds,
+//! periodic or not. They solve a linear system A·y = b of integers: [`system`] states it,
+//! [`guess`] solves it roughly in doubles, [`refine`] corrects that with exact residuals, and
+//! [`long_run`] turns the result into enclosures or fractions.
+
+mod chain;
+mod closed_class;
+mod guess;
+mod lanes;
+mod long_run;
+mod recover;
+mod refine;
+mod system;
+#[cfg(test)]
+mod tests;
+mod ties;
+
+pub use chain::{Chain, Measure, Node};
+pub use long_run::{LongRun, Visits};

@@ -1,0 +1,108 @@
+//! The layered solver against plain elimination, on chains of every shape.
+
+use super::*;
+use crate::naive;
+use crate::number::{Fraction, Precision};
+use crate::progress::Progress;
+use crate::random::Random;
+use num_rational::BigRational;
+
+/// With few moves per node, many of these are periodic, reducible or both.
+fn random_chain(random: &mut Random) -> Chain {
+    let size = 1 + random.below(7);
+    let decks: Vec<_> = (0..random.below(3)).map(|_| 1 + random.below(5)).collect();
+    let heaviest = [1, 5, 1_000_000][random.below(3)];
+    let nodes = (0..size).map(|_| {
+        if !decks.is_empty() && random.below(3) == 0 {
+            let deck = random.below(decks.len());
+            return Node::Draw { deck, targets: (0..decks[deck]).map(|_| random.below(size)).collect() };
+        }
+        let mut targets: Vec<_> = (0..size).collect();
+        random.shuffle(&mut targets);
+        targets.truncate(1 + random.below(3));
+        Node::Moves(
+            targets
+                .into_iter()
+                .map(|target| (target, (heaviest - random.below(heaviest.min(1000))) as u32))
+                .collect(),
+        )
+    });
+    Chain { nodes: nodes.collect(), decks, start: 0 }
+}
+
+fn plain_shares(chain: &Chain) -> Option<Vec<BigRational>> {
+    let states = naive::long_run((chain.start, vec![0; chain.decks.len()]), |(node, tops)| {
+        match &chain.nodes[*node] {
+            Node::Moves(moves) => {
+                moves.iter().map(|&(target, weight)| ((target, tops.clone()), weight.into())).collect()
+            }
+            Node::Draw { deck, targets } => {
+                let mut turned = tops.clone();
+                turned[*deck] = (tops[*deck] + 1) % targets.len();
+                vec![((targets[tops[*deck]], turned), 1)]
+            }
+        }
+    })?;
+    let share = |node| states.iter().filter(|(state, _)| state.0 == node).map(|(_, share)| share).sum();
+    Some((0..chain.nodes.len()).map(share).collect())
+}
+
+fn solver(chain: &Chain) -> anyhow::Result<LongRun> {
+    let each = (0..chain.nodes.len()).map(|node| (node, 1));
+    LongRun::new(
+        chain.clone(),
+        [each.clone().collect()].into_iter().chain(each.map(|one| vec![one])).collect(),
+    )
+}
+
+#[test]
+fn fractions_digits_and_order_match_plain_elimination() {
+    let mut random = Random::new(20);
+    let (mut refused, mut with_transients) = (0, 0);
+    for case in 0..600 {
+        let chain = random_chain(&mut random);
+        let Some(expected) = plain_shares(&chain) else {
+            assert!(solver(&chain).is_err_and(|error| error.to_string().contains("closed set")), "{chain:?}");
+            refused += 1;
+            continue;
+        };
+        with_transients += usize::from(expected[0] == BigRational::default());
+        let (nodes, progress) = (1..chain.nodes.len() + 1, Progress::default());
+        let exact = solver(&chain)
+            .unwrap()
+            .settle(None, &progress, |visits| visits.ratios(nodes.clone(), 0))
+            .unwrap();
+        for (found, expected) in exact.iter().zip(&expected) {
+            assert_eq!(
+                found.fraction().unwrap().clone().into_ratio().into_raw(),
+                expected.clone().into_raw(),
+                "{chain:?}"
+            );
+        }
+
+        let precision = [Precision::Double, Precision::Digits(1), Precision::Digits(60)][case % 3];
+        let rounded = solver(&chain).unwrap().settle(Some(precision), &progress, |visits| {
+            let digits: Option<Vec<_>> =
+                visits.ratios(nodes.clone(), 0)?.iter().map(|share| precision.round(share)).collect();
+            Some((digits?, nodes.clone().map(|node| visits.compare(1, node)).collect::<Option<Vec<_>>>()?))
+        });
+        let round = |share: &BigRational| {
+            precision.round_fraction(&Fraction::new(share.numer().clone(), share.denom().clone()))
+        };
+        let order = expected.iter().map(|share| expected[0].cmp(share)).collect();
+        assert_eq!(rounded.unwrap(), (expected.iter().map(round).collect(), order), "{chain:?}");
+    }
+    assert!(refused > 3 && with_transients > 30, "the sample is too tame: {refused}, {with_transients}");
+}
+
+#[test]
+fn a_periodic_chain_shares_its_time_evenly() {
+    let chain = Chain {
+        nodes: (0..5).map(|node| Node::Moves(vec![((node + 1) % 5, 1)])).collect(),
+        decks: vec![],
+        start: 0,
+    };
+    let shares =
+        solver(&chain).unwrap().settle(None, &Progress::default(), |visits| visits.ratios(1..6, 0)).unwrap();
+    assert!(shares.iter().all(|share| share.fraction().unwrap().clone().into_ratio().to_string() == "1/5"));
+}

@@ -1,0 +1,115 @@
+//! A board: squares in order, and decks of cards.
+
+use crate::random::Random;
+use std::fmt;
+
+/// The built-in boards, in the format that users write.
+pub const EDITIONS: [(&str, &str); 3] = [
+    ("us", include_str!("editions/us.toml")),
+    ("uk", include_str!("editions/uk.toml")),
+    ("uk-classic", include_str!("editions/uk-classic.toml")),
+];
+
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub name: String,
+    pub squares: Vec<Square>,
+    /// In the order of their names.
+    pub decks: Vec<Deck>,
+    pub jail: usize,
+    /// The file and line where the decks start, for errors that blame them.
+    pub decks_origin: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub name: String,
+    pub code: String,
+    pub group: Option<String>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    Jail,
+    GoToJail,
+    Cards { deck: usize },
+    Property(Deed),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deed {
+    pub price: u64,
+    pub tariff: Tariff,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tariff {
+    /// The rent with no house, one to four houses, and a hotel.
+    Street { house_cost: u64, rents: [u64; 6] },
+    /// The rent when the owner has one, two… of the group.
+    Railroad { fares: Vec<u64> },
+    /// What the roll is multiplied by when the owner has one, two… of the group.
+    Utility { multipliers: Vec<u64> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deck {
+    pub name: String,
+    /// The top card first.
+    pub cards: Vec<Card>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Card {
+    Stay,
+    Jail,
+    Goto(usize),
+    Back(usize),
+    /// To the nearest square ahead in this group.
+    Next(String),
+}
+
+impl Board {
+    /// The square that `card` moves a token to from `square`, other than by arrest.
+    pub fn destination(&self, card: &Card, square: usize) -> Option<usize> {
+        let length = self.squares.len();
+        match card {
+            Card::Stay | Card::Jail => None,
+            Card::Goto(target) => Some(*target),
+            Card::Back(steps) => Some((square + length - steps) % length),
+            Card::Next(group) => (1..=length)
+                .map(|steps| (square + steps) % length)
+                .find(|&ahead| self.squares[ahead].group.as_ref() == Some(group)),
+        }
+    }
+
+    /// The squares that have deeds, by number.
+    pub fn deeds(&self) -> impl Iterator<Item = (usize, &Deed)> {
+        self.squares.iter().enumerate().filter_map(|(number, square)| match &square.kind {
+            Kind::Property(deed) => Some((number, deed)),
+            _ => None,
+        })
+    }
+
+    /// The board with its decks shuffled in turn by one generator.
+    pub fn shuffled(&self, seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let mut board = self.clone();
+        board.decks.iter_mut().for_each(|deck| random.shuffle(&mut deck.cards));
+        board
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stay => write!(f, "stay"),
+            Self::Jail => write!(f, "jail"),
+            Self::Goto(square) => write!(f, "goto {square}"),
+            Self::Back(steps) => write!(f, "back {steps}"),
+            Self::Next(group) => write!(f, "next {group}"),
+        }
+    }
+}

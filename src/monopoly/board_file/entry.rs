@@ -1,0 +1,124 @@
+//! TOML values that know their line, for errors that point at it.
+
+use super::{choices, position_of};
+use crate::text::{self, grouped};
+use anyhow::{Result, anyhow, bail};
+use std::collections::HashSet;
+use std::fmt::Display;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+const LARGEST_AMOUNT: u64 = 1_000_000_000_000;
+
+pub struct Source<'a> {
+    pub file: &'a str,
+    pub text: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    source: &'a Source<'a>,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn parse(&self) -> Result<Spanned<DeValue<'a>>> {
+        let table = DeTable::parse(self.text).map_err(|error| {
+            let at = error.span().map_or(0, |span| span.start);
+            let line = self.text.lines().nth(self.line(at) - 1).unwrap_or_default();
+            anyhow!(
+                "{}: this is not valid TOML: {}\n    {}",
+                self.origin(at),
+                error.message(),
+                text::clip(line.trim(), 74)
+            )
+        })?;
+        Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
+    }
+
+    fn line(&self, at: usize) -> usize {
+        1 + self.text.bytes().take(at).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn origin(&self, at: usize) -> String {
+        format!("{}, line {}", self.file, self.line(at))
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(source: &'a Source<'a>, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { source, value }
+    }
+
+    pub fn origin(&self) -> String {
+        self.source.origin(self.value.span().start)
+    }
+
+    pub fn fault<T>(&self, cause: impl Display) -> Result<T> {
+        bail!("{}: {}", self.origin(), text::visible(&cause.to_string()))
+    }
+
+    /// A table's keys and values. Keys that differ only in case or spacing are one key twice.
+    pub fn members(&self, what: &str) -> Result<Vec<(&'a str, Self)>> {
+        let Some(table) = self.value.get_ref().as_table() else {
+            return self.wrong_type(what, "a table of keys and values");
+        };
+        let mut seen = HashSet::new();
+        let member = |(key, value): (&'a Spanned<std::borrow::Cow<str>>, _)| {
+            let (key, entry): (&str, _) = (key.get_ref(), Self::new(self.source, value));
+            if seen.insert(text::keyword(key)) {
+                Ok((key, entry))
+            } else {
+                entry.fault(format!("'{key}' is given twice"))
+            }
+        };
+        table.iter().map(member).collect()
+    }
+
+    /// A table's values for `keys`; any other key is an error.
+    pub fn fields<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<Self>; N]> {
+        let mut fields = [None; N];
+        for (key, entry) in self.members("a square")? {
+            match keys.iter().position(|known| *known == key).or_else(|| position_of(key, keys)) {
+                Some(index) => fields[index] = Some(entry),
+                None => return entry.fault(format!("unknown key '{key}'; {}", choices("keys here", &keys))),
+            }
+        }
+        Ok(fields)
+    }
+
+    pub fn items(&self, what: &str) -> Result<Vec<Self>> {
+        match self.value.get_ref().as_array() {
+            Some(array) => Ok(array.iter().map(|value| Self::new(self.source, value)).collect()),
+            None => self.wrong_type(what, "a list in square brackets"),
+        }
+    }
+
+    pub fn text(&self, what: &str) -> Result<&'a str> {
+        self.value.get_ref().as_str().map_or_else(|| self.wrong_type(what, "text in quotes"), Ok)
+    }
+
+    /// A sum of money, or a multiplier.
+    pub fn amount(&self, what: &str) -> Result<u64> {
+        let amount = match self.value.get_ref() {
+            DeValue::Integer(integer) => u64::from_str_radix(integer.as_str(), integer.radix()).ok(),
+            DeValue::String(digits) => text::whole_number(digits),
+            _ => None,
+        };
+        match amount {
+            Some(amount) if amount <= LARGEST_AMOUNT => Ok(amount),
+            _ => self.fault(format!("{what} takes whole numbers from 0 to {}", grouped(LARGEST_AMOUNT))),
+        }
+    }
+
+    pub fn amounts(&self, what: &str) -> Result<Vec<u64>> {
+        self.items(what)?.iter().map(|item| item.amount(what)).collect()
+    }
+
+    fn wrong_type<T>(&self, what: &str, wanted: &str) -> Result<T> {
+        self.fault(format!(
+            "{what} must be {wanted}, but this is of type {}",
+            self.value.get_ref().type_str()
+        ))
+    }
+}

@@ -1,0 +1,82 @@
+//! Board files. `docs/boards.md` is the promise that this code keeps.
+
+mod cards;
+mod entry;
+mod square;
+mod write;
+
+use super::board::{Board, Deck, Kind, Square};
+use crate::text::{self, grouped};
+use anyhow::Result;
+use entry::{Entry, Source};
+
+const MOST_SQUARES: usize = 400;
+
+impl Board {
+    /// Reads a board file; errors name `file`, the line and the cause.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        let source = Source { file, text };
+        let document = source.parse()?;
+        let root = Entry::new(&source, &document);
+        let [name, squares, decks] = root.fields(["name", "squares", "decks"])?;
+        let Some(squares) = squares else {
+            return root.fault("there are no squares; add squares = [{ name = \"Go\" }, …]");
+        };
+        let entries = squares.items("squares")?;
+        if let Some(extra) = entries.get(MOST_SQUARES) {
+            return extra
+                .fault(format!("{} squares are past the limit of {MOST_SQUARES}", grouped(entries.len())));
+        }
+        let mut deck_entries = decks.map_or(Ok(Vec::new()), |decks| decks.members("decks"))?;
+        deck_entries.sort_by_key(|(name, _)| text::keyword(name));
+        let deck_names: Vec<_> = deck_entries.iter().map(|(name, _)| *name).collect();
+
+        let mut read: Vec<Square> = Vec::new();
+        for entry in &entries {
+            let square = square::read(entry, &deck_names, &read)?;
+            read.push(square);
+        }
+        let jail =
+            match (0..read.len()).filter(|&square| read[square].kind == Kind::Jail).collect::<Vec<_>>()[..] {
+                [] => return squares.fault("there is no jail; give one square kind = \"jail\""),
+                [jail] => jail,
+                [first, second, ..] => {
+                    return entries[second]
+                        .fault(format!("this is a second jail; keep it or square {first}, not both"));
+                }
+            };
+        let deck = |(name, entry): &(&str, Entry)| {
+            Ok(Deck { name: (*name).into(), cards: cards::read(name, entry, &read)? })
+        };
+        let board = Self {
+            name: name.map_or(Ok(file), |name| name.text("name"))?.into(),
+            decks: deck_entries.iter().map(deck).collect::<Result<_>>()?,
+            squares: read,
+            jail,
+            decks_origin: decks.unwrap_or(root).origin(),
+        };
+        if let Some((deck, card, squares)) = cards::find_loop(&board) {
+            let squares: Vec<_> = squares.iter().map(usize::to_string).collect();
+            return deck_entries[deck].1.items("cards")?[card].fault(format!(
+                "'{}' closes a loop of card squares ({}); send it to a square that has no deck",
+                board.decks[deck].cards[card],
+                squares.join(" → ")
+            ));
+        }
+        Ok(board)
+    }
+}
+
+/// Which of `names` is `typed`, whatever its case, width and spacing.
+fn position_of<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<usize> {
+    let typed = text::keyword(typed);
+    names.into_iter().position(|name| text::keyword(name) == typed)
+}
+
+/// Names for a message about an unknown one.
+fn choices(what: &str, names: &[&str]) -> String {
+    match names {
+        [] => format!("this board has no {what}"),
+        _ => format!("the {what} are {}", text::clip(&names.join(", "), 300)),
+    }
+}

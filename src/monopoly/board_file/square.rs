@@ -1,0 +1,90 @@
+//! Reading one square.
+
+use super::entry::Entry;
+use super::{choices, position_of};
+use crate::monopoly::board::{Deed, Kind, Square, Tariff};
+use crate::text;
+use anyhow::Result;
+
+const MOST_LEVELS: usize = 16;
+const KEYS: [&str; 10] =
+    ["name", "code", "group", "deck", "kind", "price", "house_cost", "rents", "fares", "multipliers"];
+
+/// A group keeps the spelling that it has on the first of the `earlier` squares.
+pub fn read(entry: &Entry, decks: &[&str], earlier: &[Square]) -> Result<Square> {
+    let [name, code, group, deck, kind, deed @ ..] = entry.fields(KEYS)?;
+    let Some(name) = name else { return entry.fault("this square has no name; add name = \"…\"") };
+    let kind = match (deck, kind, read_deed(entry, deed)?) {
+        (None, None, None) => Kind::Plain,
+        (None, None, Some(deed)) => Kind::Property(deed),
+        (None, Some(kind), None) => match text::keyword(kind.text("kind")?).replace([' ', '_'], "-").as_str()
+        {
+            "jail" => Kind::Jail,
+            "go-to-jail" => Kind::GoToJail,
+            _ => {
+                return kind.fault(format!(
+                    "unknown kind '{}'; the kinds are jail and go-to-jail",
+                    kind.text("kind")?
+                ));
+            }
+        },
+        (Some(deck), None, None) => match position_of(deck.text("deck")?, decks.iter().copied()) {
+            Some(deck) => Kind::Cards { deck },
+            None => {
+                return deck.fault(format!(
+                    "unknown deck '{}'; {}",
+                    deck.text("deck")?,
+                    choices("decks", decks)
+                ));
+            }
+        },
+        _ => return entry.fault("a square has only one of deck, kind and price; remove the others"),
+    };
+    let group = group.map(|group| group.text("group")).transpose()?.map(|typed| {
+        let known = || earlier.iter().filter_map(|square| square.group.as_deref());
+        let spelling =
+            known().find(|&name| name == typed).or_else(|| known().nth(position_of(typed, known())?));
+        spelling.unwrap_or(typed).to_owned()
+    });
+    Ok(Square {
+        name: name.text("name")?.into(),
+        code: code.map_or(Ok(""), |code| code.text("code"))?.into(),
+        group,
+        kind,
+    })
+}
+
+fn read_deed(
+    square: &Entry,
+    [price, house_cost, rents, fares, multipliers]: [Option<Entry>; 5],
+) -> Result<Option<Deed>> {
+    let levels = |entry: Entry, what: &str| match entry.amounts(what)? {
+        amounts if (1..=MOST_LEVELS).contains(&amounts.len()) => Ok(amounts),
+        _ => entry.fault(format!(
+            "{what} takes from 1 to {MOST_LEVELS} numbers: for owning one of the group, two…"
+        )),
+    };
+    let (price, tariff) = match (price, house_cost, rents, fares, multipliers) {
+        (None, None, None, None, None) => return Ok(None),
+        (Some(price), Some(house_cost), Some(rents), None, None) => {
+            let Ok(amounts) = rents.amounts("rents")?.try_into() else {
+                return rents
+                    .fault("rents takes six numbers: with no house, one to four houses, and a hotel");
+            };
+            (price, Tariff::Street { house_cost: house_cost.amount("house_cost")?, rents: amounts })
+        }
+        (Some(price), None, None, Some(fares), None) => {
+            (price, Tariff::Railroad { fares: levels(fares, "fares")? })
+        }
+        (Some(price), None, None, None, Some(multipliers)) => {
+            (price, Tariff::Utility { multipliers: levels(multipliers, "multipliers")? })
+        }
+        _ => {
+            return square.fault(
+                "a property has a price and one of: house_cost with rents (a street), fares (a railroad), \
+                 or multipliers (a utility)",
+            );
+        }
+    };
+    Ok(Some(Deed { price: price.amount("price")?, tariff }))
+}

@@ -1,0 +1,130 @@
+//! Where the token rests in the long run.
+
+use super::graph::Graph;
+use super::rules::{Game, Jail, Token};
+use crate::markov::{LongRun, Measure, Visits};
+use crate::number::{Precision, Value};
+use crate::progress::Progress;
+use anyhow::Result;
+use std::cmp::Ordering;
+
+/// Which rolls are counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Per {
+    /// Count every roll
+    #[default]
+    Roll,
+    /// Count only the rolls that end a turn
+    Turn,
+}
+
+pub struct Odds {
+    /// For each square.
+    pub shares: Vec<Value>,
+    /// The squares, likeliest first, ties to the lower square.
+    pub ranking: Vec<usize>,
+    /// The share spent in jail rather than visiting, where the rules tell those apart.
+    pub in_jail: Option<Value>,
+    /// None for the odds after a fixed number of rolls.
+    pub rolls_per_turn: Option<Value>,
+}
+
+/// The long run of one game, ready to be solved.
+pub struct Solver {
+    long_run: LongRun,
+    squares: usize,
+    per: Per,
+    rulebook: bool,
+}
+
+// The order of the measures; the squares follow.
+const ROLLS: usize = 0;
+const TURNS: usize = 1;
+const JAILED: usize = 2;
+
+impl Per {
+    pub(super) fn counts(self, token: Token) -> bool {
+        self == Self::Roll || token.doubles == 0
+    }
+}
+
+impl Solver {
+    pub fn new(game: &Game, per: Per) -> Result<Self> {
+        let graph = Graph::new(game, false)?;
+        let squares = game.board.squares.len();
+        let mut measures =
+            vec![graph.rolls_where(|_| true), graph.rolls_where(|token| Per::Turn.counts(token))];
+        measures.extend(resting_measures(&graph, squares, per));
+        Ok(Self {
+            long_run: LongRun::new(graph.chain, measures)?,
+            squares,
+            per,
+            rulebook: game.jail != Jail::Euler,
+        })
+    }
+
+    /// About how many multiplications [`Self::settle`] will take.
+    pub fn work(&self, precision: Option<Precision>) -> f64 {
+        self.long_run.work(precision)
+    }
+
+    /// Finds the odds ever more closely until `settle` is content; exactly, with no `precision`.
+    pub fn settle<T>(
+        self,
+        precision: Option<Precision>,
+        progress: &Progress,
+        settle: impl Fn(Odds) -> Option<T>,
+    ) -> Result<T> {
+        let counted = if self.per == Per::Turn { TURNS } else { ROLLS };
+        self.long_run.settle(precision, progress, |visits| {
+            let odds = Odds::from_visits(visits, JAILED, self.squares, counted, self.rulebook)?;
+            settle(Odds { rolls_per_turn: visits.ratios(ROLLS..TURNS, TURNS)?.pop(), ..odds })
+        })
+    }
+}
+
+/// The measures for being in jail, and then for each square.
+pub(super) fn resting_measures(graph: &Graph, squares: usize, per: Per) -> Vec<Measure> {
+    let mut measures = vec![graph.rolls_where(|token| token.jailed.is_some())];
+    measures.extend(
+        (0..squares).map(|square| graph.rolls_where(|token| token.square == square && per.counts(token))),
+    );
+    measures
+}
+
+impl Odds {
+    /// From the [`resting_measures`] that start at `first`, as shares of the measure `total`.
+    pub(super) fn from_visits(
+        visits: &Visits,
+        first: usize,
+        squares: usize,
+        total: usize,
+        rulebook: bool,
+    ) -> Option<Self> {
+        let ranking = ranking(squares, |a, b| visits.compare(first + 1 + b, first + 1 + a))?;
+        let mut shares = visits.ratios(first..first + 1 + squares, total)?;
+        let in_jail = Some(shares.remove(0)).filter(|_| rulebook);
+        Some(Self { shares, ranking, in_jail, rolls_per_turn: None })
+    }
+}
+
+/// The numbers below `count` in the given order, ties to the lower; none if an order is unproved.
+pub(super) fn ranking(count: usize, order: impl Fn(usize, usize) -> Option<Ordering>) -> Option<Vec<usize>> {
+    let mut ranked: Vec<usize> = Vec::with_capacity(count);
+    for next in 0..count {
+        let mut proved = true;
+        let place = ranked.partition_point(|&earlier| {
+            let known = order(earlier, next);
+            proved &= known.is_some();
+            known != Some(Ordering::Greater)
+        });
+        proved.then(|| ranked.insert(place, next))?;
+    }
+    Some(ranked)
+}
+
+/// The `top` squares of a ranking, each padded to two digits, or three on a board of over 100.
+pub fn modal_string(ranking: &[usize], top: usize) -> String {
+    let width = if ranking.len() > 100 { 3 } else { 2 };
+    ranking.iter().take(top).map(|square| format!("{square:0width$}")).collect()
+}

@@ -1,0 +1,89 @@
+//! Flag values as people type them. Clap puts the flag's name before each message.
+
+use crate::number::Fraction;
+use crate::text::{self, grouped};
+use clap::ValueEnum;
+use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use num_bigint::BigInt;
+use std::ffi::OsStr;
+use std::ops::RangeInclusive;
+
+const LONGEST_CHANCE: usize = 1000;
+
+/// A parser for whole numbers in `range`.
+pub fn whole(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |typed| match text::whole_number(typed) {
+        Some(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!(
+            "give a whole number from {} to the limit of {}{}",
+            range.start(),
+            grouped(range.end()),
+            if typed.contains([',', '，']) { ", with no commas" } else { "" }
+        )),
+    }
+}
+
+/// A chance above 0 and up to 1, written as `50%`, `0.5` or `1/2`.
+pub fn chance(typed: &str) -> Result<Fraction, String> {
+    let clean = text::keyword(typed).replace(['_', ' '], "");
+    let chance = match (clean.strip_suffix('%'), clean.split_once('/')) {
+        _ if clean.len() > LONGEST_CHANCE => {
+            return Err(format!("that is past the limit of {LONGEST_CHANCE} characters"));
+        }
+        (Some(percent), _) => decimal(percent).map(|percent| percent.times(&Fraction::new(1, 100))),
+        (_, Some((over, under))) => {
+            decimal(over).zip(decimal(under)).and_then(|(over, under)| over.over(&under))
+        }
+        _ => decimal(&clean),
+    };
+    let within = |chance: &Fraction, most| {
+        chance.compare(&0.into()).is_gt() && chance.compare(&Fraction::from(most)).is_le()
+    };
+    match chance {
+        Some(chance) if within(&chance, 1) => Ok(chance),
+        Some(chance) if within(&chance, 100) && !clean.contains(['%', '/']) => {
+            Err(format!("a chance is at most 1; for a percentage, write {clean}%"))
+        }
+        _ => Err("give a chance above 0 and up to 100%, written like 50%, 0.5 or 1/2".into()),
+    }
+}
+
+fn decimal(text: &str) -> Option<Fraction> {
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let (whole, part) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = [whole, part].concat();
+    let number: BigInt = digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
+    let exponent = i32::from(exponent.parse::<i16>().ok()?) - part.len() as i32;
+    let power = BigInt::from(10).pow(exponent.unsigned_abs());
+    Some(if exponent < 0 { Fraction::new(number, power) } else { Fraction::new(number * power, 1) })
+}
+
+/// A parser for one of an enum's names, in any case or width.
+#[derive(Clone)]
+pub struct Keyword<E: ValueEnum + Send + Sync + 'static>(EnumValueParser<E>);
+
+pub fn keyword<E: ValueEnum + Send + Sync + 'static>() -> Keyword<E> {
+    Keyword(EnumValueParser::new())
+}
+
+impl<E: ValueEnum + Send + Sync + 'static> TypedValueParser for Keyword<E> {
+    type Value = E;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        typed: &OsStr,
+    ) -> Result<E, clap::Error> {
+        self.0.parse_ref(command, flag, text::keyword(&typed.to_string_lossy()).as_ref())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        self.0.possible_values()
+    }
+}
+
+/// An enum's value as it is typed.
+pub fn name_of(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,88 @@
+//! The command line: arguments become a request, an engine's result becomes a report.
+
+mod flags;
+mod hand;
+mod install;
+mod monopoly;
+mod numbers;
+mod output;
+mod spell;
+mod watcher;
+
+use crate::error::Refusal;
+use crate::text;
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  dicecalc ochinchin --max 229               NKODICE's top word, by number of dice
+  dicecalc monopoly --sides 4                long-run odds of every square
+  dicecalc monopoly --format csv > odds.csv  the same for a spreadsheet
+  dicecalc spell 12345 23456 --faces 1,2,3,4,5,6 --dice 5 --rolls 3
+
+`dicecalc COMMAND --help` lists a command's flags and limits.";
+
+/// Exact dice odds. Every digit printed is right.
+#[derive(Parser)]
+#[command(name = "dicecalc", version, after_help = EXAMPLES, max_term_width = 80)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// The chance that NKODICE dice spell OCHINCHIN
+    Ochinchin(spell::OchinchinFlags),
+    /// The chance that any dice spell any words, with rerolls or without
+    Spell(spell::SpellFlags),
+    /// Long-run odds, rents and openings on a Monopoly board
+    Monopoly(monopoly::Flags),
+    /// Print a completion script for a shell
+    Completions(install::CompletionsFlags),
+    /// Print the man page
+    Man,
+}
+
+/// Runs `dicecalc` with this process's arguments, and returns its exit status.
+pub fn run_command_line() -> ExitCode {
+    let Err(error) = run(std::env::args_os().collect()) else { return ExitCode::SUCCESS };
+    let closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
+        cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    if error.chain().any(closed_pipe) {
+        return ExitCode::SUCCESS;
+    }
+    tell("error", &format!("{error:#}"));
+    ExitCode::from(if error.is::<Refusal>() { 2 } else { 1 })
+}
+
+fn run(arguments: Vec<OsString>) -> Result<()> {
+    let command = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command,
+        Err(wrong) if wrong.use_stderr() => {
+            let message = wrong.render().to_string();
+            return Err(Refusal(message.trim_start_matches("error: ").trim_end().into()).into());
+        }
+        Err(help) => return Ok(help.print()?),
+    };
+    match command {
+        None => Ok(Cli::command().print_help()?),
+        Some(Command::Ochinchin(flags)) => flags.run(),
+        Some(Command::Spell(flags)) => flags.run(),
+        Some(Command::Monopoly(flags)) => flags.run(),
+        Some(Command::Completions(flags)) => flags.run(Cli::command()),
+        Some(Command::Man) => install::man_page(Cli::command()),
+    }
+}
+
+/// Writes to standard error. Messages quote users' text, so controls are shown, not obeyed.
+fn tell(kind: &str, message: &str) {
+    let message = text::escape(message, |c| text::is_control(c) && c != '\n');
+    // There is nowhere left to report a failure of standard error.
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}

@@ -1,0 +1,260 @@
+//! `monopoly`: its flags, and which question they ask.
+
+mod orders;
+mod rent;
+mod squares;
+
+use super::flags::{keyword, name_of, whole};
+use super::numbers::Numbers;
+use super::output::OutputFlags;
+use crate::error::refuse;
+use crate::monopoly::{
+    Board, Draws, EDITIONS, Game, Jail, MOST_OPENING_ROLLS, MOST_SIDES, MOST_SIMULATED_ROLLS, Per,
+};
+use crate::report::{Fact, Facts};
+use crate::text;
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const USUAL_TOP: usize = 3;
+const LARGEST_FILE: usize = 1 << 20;
+
+const HELP: &str = "\
+Examples:
+  dicecalc monopoly --sides 4 --modal
+  dicecalc monopoly --jail stay --rent
+  dicecalc monopoly --board uk --print-board > my-board.toml
+  dicecalc monopoly --board my-board.toml -o heat-map.svg
+
+Limits: a board file of 1 MB, 400 squares, 1,000 cards in a deck, 3,000,000
+states (squares × 3 × the decks' sizes), and about five minutes of work.";
+
+#[derive(clap::Args)]
+#[command(after_help = HELP)]
+pub struct Flags {
+    /// Faces on each of the two dice, from 1 to 1,000
+    #[arg(long, value_name = "N", default_value = "6", value_parser = whole(1..=MOST_SIDES), allow_hyphen_values = true)]
+    sides: u64,
+    /// How cards are drawn
+    #[arg(long, default_value = "cycle", value_parser = keyword::<Draws>())]
+    deck: Draws,
+    /// How many squares the modal string holds [default: 3]
+    #[arg(long, value_name = "N", value_parser = top, allow_hyphen_values = true)]
+    top: Option<u64>,
+    /// Print the modal string alone
+    #[arg(long)]
+    modal: bool,
+    /// us, uk, uk-classic, or a board file
+    #[arg(long, value_name = "BOARD", default_value = "us")]
+    board: PathBuf,
+    /// The rule for jail
+    #[arg(long, default_value = "euler", value_parser = keyword::<Jail>())]
+    jail: Jail,
+    /// Which rolls count
+    #[arg(long, default_value = "roll", value_parser = keyword::<Per>())]
+    per: Per,
+    /// Shuffle the decks first; a seed always deals the same order
+    #[arg(long, value_name = "SEED", value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
+    shuffle: Option<u64>,
+    /// Also solve K shuffles, up to 100,000, for each square's range
+    #[arg(long, value_name = "K", value_parser = whole(1..=orders::MOST_ORDERS), allow_hyphen_values = true)]
+    orders: Option<u64>,
+    /// The odds after N rolls from the start, up to 10,000
+    #[arg(long, value_name = "N", value_parser = whole(0..=MOST_OPENING_ROLLS), allow_hyphen_values = true)]
+    after: Option<u64>,
+    /// Income and payback for every property and level
+    #[arg(long)]
+    rent: bool,
+    /// Also play this many rolls, up to 10,000,000,000, as a cross-check
+    #[arg(long, value_name = "ROLLS", value_parser = whole(1..=MOST_SIMULATED_ROLLS), allow_hyphen_values = true)]
+    simulate: Option<u64>,
+    /// The seed of --simulate [default: 1]
+    #[arg(long, value_name = "S", value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
+    seed: Option<u64>,
+    /// Write the board out as a file to edit
+    #[arg(long)]
+    print_board: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+/// The game that the flags describe, and how to read its result.
+pub struct Request {
+    game: Game,
+    per: Per,
+    top: usize,
+    shuffle: Option<u64>,
+}
+
+/// What is asked about the squares.
+#[derive(Clone, Copy)]
+enum Question {
+    LongRun,
+    After(u64),
+    Simulate { rolls: u64, seed: u64 },
+    Orders(u64),
+}
+
+impl Flags {
+    pub fn run(self) -> Result<()> {
+        self.check_combinations()?;
+        let unshuffled = load_board(&self.board)?;
+        let board = self.shuffle.map_or_else(|| unshuffled.clone(), |seed| unshuffled.shuffled(seed));
+        if self.print_board {
+            return self.output.open_plain("--print-board")?.send_text(&board.to_toml());
+        }
+        let squares = board.squares.len();
+        let top = self.top.map_or(USUAL_TOP.min(squares), |top| top as usize);
+        if top > squares {
+            refuse!("--top {top} is more than this board has; give a number from 1 to {squares}");
+        }
+        if (self.shuffle.is_some() || self.orders.is_some()) && board.decks.is_empty() {
+            refuse!("this board has no decks to shuffle; leave out --shuffle and --orders");
+        }
+        let game = Game { board, sides: self.sides as usize, draws: self.deck, jail: self.jail };
+        let request = Request { game, per: self.per, top, shuffle: self.shuffle };
+        let question = match (self.after, self.simulate, self.orders) {
+            (Some(rolls), ..) => Question::After(rolls),
+            (_, Some(rolls), _) => Question::Simulate { rolls, seed: self.seed.unwrap_or(1) },
+            (.., Some(count)) => Question::Orders(count),
+            _ => Question::LongRun,
+        };
+        let mut output = self.output.open()?;
+        request.deal().into_iter().for_each(|line| output.note_if_rows_only(line));
+        if self.rent {
+            rent::run(&request, output)
+        } else if self.modal {
+            squares::run_modal(&request, question, output)
+        } else {
+            squares::run(&request, question, &unshuffled, output)
+        }
+    }
+
+    fn check_combinations(&self) -> Result<()> {
+        let questions = [
+            (self.print_board, "--print-board"),
+            (self.rent, "--rent"),
+            (self.after.is_some(), "--after"),
+            (self.simulate.is_some(), "--simulate"),
+            (self.orders.is_some(), "--orders"),
+        ];
+        if let [first, second, ..] =
+            questions.iter().filter(|(asked, _)| *asked).map(|(_, flag)| flag).collect::<Vec<_>>()[..]
+        {
+            refuse!(
+                "{first} and {second} ask different questions, with different columns; run them one at a time"
+            );
+        }
+        let (random, per_turn) = (self.deck == Draws::Random, self.per == Per::Turn);
+        let meaningless = [
+            (
+                random && self.shuffle.is_some(),
+                "--shuffle fixes an order of cards, which --deck random ignores",
+            ),
+            (
+                random && self.orders.is_some(),
+                "--orders compares orders of cards, which --deck random ignores",
+            ),
+            (
+                per_turn && self.after.is_some(),
+                "--after counts rolls, and its last may not end a turn as --per turn needs",
+            ),
+            (per_turn && self.rent, "--rent is due on every roll, but --per turn skips the rolls of doubles"),
+            (self.modal && self.rent, "--modal ranks squares, but --rent lists incomes"),
+            (
+                self.top.is_some() && self.rent,
+                "--top sets the length of the modal string, which --rent does not print",
+            ),
+            (self.modal && self.print_board, "--modal prints one string, but --print-board writes a file"),
+            (self.modal && self.orders.is_some(), "--modal prints one string, but --orders counts many"),
+            (
+                self.modal && self.simulate.is_some(),
+                "--modal prints the proved string alone, which --simulate cannot change",
+            ),
+        ];
+        if let Some((_, reason)) = meaningless.iter().find(|(given, _)| *given) {
+            refuse!("{reason}; leave one of them out");
+        }
+        if self.seed.is_some() && self.simulate.is_none() {
+            refuse!(
+                "--seed is the seed of --simulate; add --simulate ROLLS, or seed the decks with --shuffle"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Request {
+    /// The rules in one sentence.
+    fn rules(&self) -> String {
+        let Game { board, sides, draws, jail } = &self.game;
+        let cards = match (draws, self.shuffle) {
+            _ if board.decks.is_empty() => "no cards".into(),
+            (Draws::Random, _) => "cards drawn at random".into(),
+            (Draws::Cycle, None) => "cards cycle in the listed order".into(),
+            (Draws::Cycle, Some(seed)) => format!("cards cycle, shuffled with seed {seed}"),
+        };
+        let jail = match jail {
+            Jail::Euler => "jail as in Project Euler 84",
+            Jail::Pay => "pay to leave jail at once",
+            Jail::Stay => "stay in jail as long as allowed",
+        };
+        format!("{}; two {sides}-sided dice; {cards}; {jail}.", text::clip(&board.name, 60))
+    }
+
+    /// A line for each deck that was shuffled.
+    fn deal(&self) -> Vec<String> {
+        let Some(seed) = self.shuffle else { return Vec::new() };
+        let lines = self.game.board.decks.iter().map(|deck| {
+            let cards: Vec<_> = deck.cards.iter().map(ToString::to_string).collect();
+            text::visible(&format!("Seed {seed} deals {}: {}.", deck.name, cards.join(", "))).into_owned()
+        });
+        lines.collect()
+    }
+
+    fn parameters(&self, own: Facts, numbers: Numbers) -> Facts {
+        let mut facts: Facts = vec![
+            ("board", self.game.board.name.as_str().into()),
+            ("sides", self.game.sides.into()),
+            ("deck", name_of(self.game.draws).into()),
+            ("jail", name_of(self.game.jail).into()),
+            ("per", name_of(self.per).into()),
+        ];
+        if let Some(seed) = self.shuffle {
+            let decks = self.game.board.decks.iter().map(|deck| {
+                let cards = deck.cards.iter().map(|card| card.to_string().into()).collect();
+                Fact::Group(vec![("name", deck.name.as_str().into()), ("cards", Fact::List(cards))])
+            });
+            facts.extend([("shuffle", seed.into()), ("decks", Fact::List(decks.collect()))]);
+        }
+        [facts, own, numbers.parameters()].concat()
+    }
+}
+
+/// The upper limit depends on the board, so it is checked later.
+fn top(typed: &str) -> Result<u64, &'static str> {
+    text::whole_number(typed)
+        .filter(|&top| top > 0)
+        .ok_or("give a whole number from 1 to the number of squares")
+}
+
+fn load_board(path: &Path) -> Result<Board> {
+    let shown = text::visible(&path.to_string_lossy()).into_owned();
+    if let Some((name, file)) = EDITIONS.iter().find(|(name, _)| *name == text::keyword(&shown)) {
+        return Board::parse(name, file);
+    }
+    // One byte past the limit is enough to refuse, even from an endless device.
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| {
+            format!("--board takes us, uk, uk-classic or a board file, and {shown} cannot be read")
+        })?;
+    ensure!(bytes.len() <= LARGEST_FILE, "{shown}: a board file's size is past the limit of 1 MB");
+    Board::parse(
+        &shown,
+        &String::from_utf8(bytes).with_context(|| format!("{shown} is not UTF-8 text; save it as UTF-8"))?,
+    )
+}

@@ -1,0 +1,113 @@
+//! `--rent`: income and payback.
+
+use super::Request;
+use crate::cli::numbers::{Numbers, mark};
+use crate::cli::output::Output;
+use crate::monopoly::{Rents, SET_HOUSES};
+use crate::number::Value;
+use crate::report::{Answer, Block, Cell, Chart, Fact, Grid, Item, Plot, Report, Row};
+use anyhow::Result;
+
+pub fn run(request: &Request, output: Output) -> Result<()> {
+    let numbers = output.numbers;
+    let report = Rents::settle(&request.game, numbers.wanted(), &output.progress, |rents| {
+        report(request, rents, numbers)
+    })?;
+    output.send(report)
+}
+
+fn report(request: &Request, rents: Rents, numbers: Numbers) -> Option<Report> {
+    let brief = numbers.brief(4);
+    let optional = |numbers: Numbers, value: &Option<Value>| {
+        value.as_ref().map_or(Some(Cell::Empty), |value| numbers.cell(value))
+    };
+
+    let (mut set_lines, mut set_facts) = (Vec::new(), Vec::new());
+    for (rank, set) in (1usize..).zip(&rents.sets) {
+        let cells = [
+            rank.into(),
+            set.group.as_str().into(),
+            set.cost.into(),
+            brief.cell(&set.income)?,
+            optional(brief, &set.payback)?,
+        ];
+        set_lines.push(cells.map(Item::Cell).into());
+        let payback =
+            set.payback.as_ref().map_or(Some(Fact::Plain(Cell::Empty)), |payback| numbers.fact(payback))?;
+        set_facts.push(Fact::Group(vec![
+            ("group", set.group.as_str().into()),
+            ("cost", set.cost.into()),
+            ("income", numbers.fact(&set.income)?),
+            ("payback", payback),
+        ]));
+    }
+
+    let (mut rows, mut lines, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+    for levels in rents.levels.chunk_by(|a, b| a.square == b.square) {
+        let square = &request.game.board.squares[levels[0].square];
+        marks.push(mark(&square.name, &levels[levels.len() - 1].income)?);
+        for level in levels {
+            let row_at = |numbers: Numbers| -> Option<Row> {
+                Some(vec![
+                    level.square.into(),
+                    square.name.as_str().into(),
+                    square.group.as_deref().unwrap_or_default().into(),
+                    level.name.as_str().into(),
+                    level.rent.into(),
+                    numbers.cell(&level.income)?,
+                    level.cost.into(),
+                    optional(numbers, &level.payback)?,
+                ])
+            };
+            let fraction = numbers.fraction_cells(level.income.clone())?;
+            let mut shown = row_at(brief)?;
+            shown.remove(2);
+            lines.push(
+                shown
+                    .into_iter()
+                    .map(Item::Cell)
+                    .chain(numbers.exact.then(|| Item::fraction(&fraction)))
+                    .collect(),
+            );
+            rows.push([row_at(numbers)?, fraction].concat());
+        }
+    }
+
+    let grid = |headers: &[&str], lines: Vec<Vec<Item>>| {
+        Block::Grid(Grid {
+            headers: headers.iter().map(|&header| header.into()).collect(),
+            lines: Box::new(lines.into_iter()),
+        })
+    };
+    let mut page = Vec::new();
+    if !set_lines.is_empty() {
+        page.push(Block::Headline(format!("Colour sets by payback at {SET_HOUSES} houses on each street")));
+        page.extend([grid(&["rank", "set", "cost", "income", "payback"], set_lines), Block::Gap]);
+    }
+    page.push(Block::Text(format!(
+        "Income is per opponent roll, and payback is in opponent rolls. {}",
+        request.rules()
+    )));
+    page.extend(request.deal().into_iter().map(Block::Text).chain([Block::Gap]));
+    let headers = ["square", "name", "level", "rent", "income", "cost", "payback", "fraction"];
+    page.push(grid(&headers[..7 + usize::from(numbers.exact)], lines));
+    let title = "Rent per opponent roll";
+    Some(Report {
+        command: "monopoly",
+        columns: numbers.columns(&["square", "name", "group", "level", "rent", "income", "cost", "payback"]),
+        answers: vec![Answer {
+            name: title.into(),
+            parameters: request.parameters(vec![("rent", Fact::Flag(true))], numbers),
+            summary: vec![("sets", Fact::List(set_facts))],
+            rows: Box::new(rows.into_iter()),
+        }],
+        page,
+        chart: Chart {
+            title: title.into(),
+            subtitle: request.rules(),
+            x_title: "Property",
+            y_title: "Income at its top level",
+            plot: Plot::Bars(marks),
+        },
+    })
+}

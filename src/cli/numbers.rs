@@ -1,0 +1,83 @@
+//! Values as cells, under `--digits` and `--exact`.
+//!
+//! Each function gives `None` for a value that is too loosely known to print, which asks the
+//! engine for a closer one.
+
+use crate::number::{Fraction, Precision, Value};
+use crate::report::{Block, Cell, Fact, Facts, Mark};
+
+/// Enough for a picture, or for a figure in a sentence.
+const GLANCE: Precision = Precision::Digits(3);
+
+#[derive(Clone, Copy)]
+pub struct Numbers {
+    pub precision: Precision,
+    pub exact: bool,
+}
+
+impl Numbers {
+    /// What to ask of an engine: so many digits, or with none, the fraction.
+    pub fn wanted(self) -> Option<Precision> {
+        (!self.exact).then_some(self.precision)
+    }
+
+    pub fn parameters(self) -> Facts {
+        let digits = match self.precision {
+            Precision::Double => Cell::Empty,
+            Precision::Digits(digits) => u64::from(digits).into(),
+        };
+        vec![("digits", Fact::Plain(digits)), ("exact", Fact::Flag(self.exact))]
+    }
+
+    /// `named`, and after them the columns that [`Self::fraction_cells`] fills.
+    pub fn columns(self, named: &[&'static str]) -> Vec<&'static str> {
+        [named, if self.exact { &["numerator", "denominator"] } else { &[] }].concat()
+    }
+
+    pub fn cell(self, value: &Value) -> Option<Cell> {
+        self.precision.round(value).map(Cell::Number)
+    }
+
+    /// The cells `probability` and `percent`.
+    pub fn chance_cells(self, chance: &Value) -> Option<[Cell; 2]> {
+        Some([self.cell(chance)?, self.cell(&chance.scaled(100))?])
+    }
+
+    pub fn fraction_cells(self, value: Value) -> Option<Vec<Cell>> {
+        match value {
+            _ if !self.exact => Some(Vec::new()),
+            Value::Within(_) => None,
+            Value::Exact(fraction) => {
+                let (numerator, denominator) = fraction.into_ratio().into_raw();
+                Some(vec![Cell::Long(numerator), Cell::Long(denominator)])
+            }
+        }
+    }
+
+    /// A summary entry; it has its fraction if that is both wanted and known.
+    pub fn fact(self, value: &Value) -> Option<Fact> {
+        let fraction = value.fraction().filter(|_| self.exact).cloned().map(Fraction::reduced);
+        Some(Fact::Measured(self.cell(value)?, fraction))
+    }
+
+    /// The precision for a table that would be unreadable at full length: `digits`, unless the
+    /// user chose.
+    pub fn brief(self, digits: u32) -> Self {
+        let precision =
+            if self.precision == Precision::Double { Precision::Digits(digits) } else { self.precision };
+        Self { precision, ..self }
+    }
+}
+
+pub fn mark(label: &str, value: &Value) -> Option<Mark> {
+    Some(Mark { label: label.into(), value: GLANCE.round(value)? })
+}
+
+/// A summary entry as a sentence, with its fraction below.
+pub fn sentence(before: &str, fact: &Fact, after: &str) -> Vec<Block> {
+    let Fact::Measured(value, fraction) = fact else { return Vec::new() };
+    [Block::Figure(before.into(), value.clone(), after.into())]
+        .into_iter()
+        .chain(fraction.clone().map(Block::Fraction))
+        .collect()
+}

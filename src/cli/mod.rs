@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
-  dicecalc ochinchin --max 229               NKODICE's top word, by number of dice
+  dicecalc ochinchin --max 229               NKODICE's top word, die by die
   dicecalc monopoly --sides 4                long-run odds of every square
   dicecalc monopoly --format csv > odds.csv  the same for a spreadsheet
   dicecalc spell 12345 23456 --faces 1,2,3,4,5,6 --dice 5 --rolls 3

@@ -1,96 +1,148 @@
 //! Ties that follow from the chain's shape, which no enclosure could prove.
 //!
-//! A node's visits are the sum of what flows in. Two measures are equal if they expand into the
-//! same flows, using two facts about decks. Each card of a deck is drawn equally often, over all
-//! that deck's draw nodes together. And two draw nodes fed alike are visited alike in every
-//! layer. A tie that this misses is still settled, by the exact fractions.
+//! A node's visits are what cards deliver to it plus what moves bring. So a difference of
+//! measures, traced back through 0, 1, 2… moves, is a sum of card deliveries alone. It is zero
+//! if the deliveries cancel at every step. Two facts help them cancel: each card of a deck is
+//! drawn equally often, over all that deck's draw nodes together, and some draw nodes are
+//! visited alike in every layer. A tie that this misses is still settled, by exact fractions.
 
 use super::chain::{Chain, Measure, Node};
-use std::collections::BTreeMap;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Zero;
 use std::sync::OnceLock;
+
+/// Effort spent before leaving a tie to the fractions.
+const MOST_STEPS: usize = 12;
+const MOST_DRAWS_COMPARED: usize = 40;
+
+/// Points for each node, which may be negative.
+type Difference = Vec<BigInt>;
+
+/// The draw nodes of one deck, in groups.
+type Groups = Vec<Vec<usize>>;
 
 pub struct Ties {
     chain: Chain,
     measures: Vec<Measure>,
-    expansions: OnceLock<Vec<Expansion>>,
+    /// For each deck, its draw nodes, grouped with those that are visited alike.
+    alike: OnceLock<Vec<Groups>>,
 }
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Flow {
-    /// One unit of weight out of a node.
-    Move {
-        source: usize,
-    },
-    Card {
-        draw: usize,
-        card: usize,
-    },
-    /// Any one card of a deck, wherever it is drawn.
-    AnyCard {
-        deck: usize,
-    },
-}
-
-type Expansion = BTreeMap<Flow, u128>;
 
 impl Ties {
     pub fn new(chain: Chain, measures: Vec<Measure>) -> Self {
-        Self { chain, measures, expansions: OnceLock::new() }
+        Self { chain, measures, alike: OnceLock::new() }
     }
 
     pub fn are_equal(&self, a: usize, b: usize) -> bool {
-        let expansions = self.expansions.get_or_init(|| self.expand_all());
-        expansions[a] == expansions[b]
+        let alike = self.alike.get_or_init(|| self.group_draws());
+        let difference = self.difference(&self.measures[a], &self.measures[b]);
+        self.always(difference, |points| alike.iter().all(|groups| self.deliveries_cancel(groups, points)))
     }
 
-    fn expand_all(&self) -> Vec<Expansion> {
-        let nodes = &self.chain.nodes;
-        let inflows = self.chain.inflows();
-        let mut decks = vec![Vec::new(); self.chain.decks.len()];
-        let mut fed_by_cards = vec![false; nodes.len()];
-        for (draw, node) in nodes.iter().enumerate() {
-            if let Node::Draw { deck, targets } = node {
-                decks[*deck].push((draw, targets));
-                targets.iter().for_each(|&target| fed_by_cards[target] = true);
+    /// Splits each deck's draws until the groups bear themselves out: if the draws of each group
+    /// have been visited alike so far, they will be next. By induction from the start, they
+    /// always are.
+    fn group_draws(&self) -> Vec<Groups> {
+        let draws = self.chain.draws();
+        let mut decks = vec![vec![Vec::new()]; self.chain.decks.len()];
+        for &draw in &draws {
+            if let Node::Draw { deck, .. } = self.chain.nodes[draw] {
+                decks[deck][0].push(draw);
             }
         }
-        let mut first_fed_alike: Vec<_> = (0..nodes.len()).collect();
-        for draws in &decks {
-            let plain = || draws.iter().map(|&(draw, _)| draw).filter(|&draw| !fed_by_cards[draw]);
-            for draw in plain() {
-                first_fed_alike[draw] =
-                    plain().find(|&other| inflows[other] == inflows[draw]).unwrap_or(draw);
-            }
-        }
-        let expand = |measure: &Measure| {
-            let mut points = vec![0u128; nodes.len()];
-            let mut expansion = Expansion::new();
-            let mut add = |flow, amount: u128| {
-                if amount > 0 {
-                    *expansion.entry(flow).or_default() += amount;
-                }
+        loop {
+            let unseen = |points: &Difference| {
+                let idle = |group: &Vec<usize>| {
+                    let cards = group.first().map_or(0, |&draw| self.targets(draw).len());
+                    (0..cards).all(|card| self.earned(group, card, points).is_zero())
+                };
+                points[self.chain.start].is_zero() && decks.iter().flatten().all(idle)
             };
-            for &(node, own) in measure {
-                points[node] += u128::from(own);
-                for &(source, weight) in &inflows[node] {
-                    add(Flow::Move { source }, u128::from(own) * u128::from(weight));
-                }
+            let alike = |a, b| {
+                draws.len() <= MOST_DRAWS_COMPARED
+                    && self.always(self.difference(&[(a, 1)], &[(b, 1)]), unseen)
+            };
+            let finer: Vec<Groups> = decks
+                .iter()
+                .map(|groups| groups.iter().flat_map(|group| split(group, alike)).collect())
+                .collect();
+            if finer == decks {
+                return decks;
             }
-            for (deck, draws) in decks.iter().enumerate() {
-                for card in 0..self.chain.decks[deck] {
-                    let everywhere =
-                        draws.iter().map(|(_, targets)| points[targets[card]]).min().unwrap_or(0);
-                    add(Flow::AnyCard { deck }, everywhere);
-                    for &(draw, targets) in draws {
-                        add(
-                            Flow::Card { draw: first_fed_alike[draw], card },
-                            points[targets[card]] - everywhere,
-                        );
-                    }
-                }
-            }
-            expansion
-        };
-        self.measures.iter().map(expand).collect()
+            decks = finer;
+        }
     }
+
+    /// The points where one card leads, summed over a group of draws.
+    fn earned(&self, group: &[usize], card: usize, points: &Difference) -> BigInt {
+        group.iter().map(|&draw| &points[self.targets(draw)[card]]).sum()
+    }
+
+    /// Whether each card earns the same mean points from every group, and those add up to zero.
+    fn deliveries_cancel(&self, groups: &[Vec<usize>], points: &Difference) -> bool {
+        let Some(first) = groups.first() else { return true };
+        let earned = |group, card| self.earned(group, card, points);
+        let even = |card| {
+            groups.iter().all(|group| earned(group, card) * first.len() == earned(first, card) * group.len())
+        };
+        let mut cards = 0..self.targets(first[0]).len();
+        cards.clone().map(|card| earned(first, card)).sum::<BigInt>().is_zero() && cards.all(even)
+    }
+
+    /// Whether the linear condition `holds` of `points` traced back any number of moves. Once a
+    /// step is a combination of the earlier ones, so are all later steps.
+    fn always(&self, mut points: Difference, holds: impl Fn(&Difference) -> bool) -> bool {
+        let mut earlier: Vec<(usize, Difference)> = Vec::new();
+        while earlier.len() < MOST_STEPS && holds(&points) {
+            for (pivot, step) in &earlier {
+                let factor = points[*pivot].clone();
+                points
+                    .iter_mut()
+                    .zip(step)
+                    .for_each(|(own, other)| *own = &*own * &step[*pivot] - &factor * other);
+            }
+            let Some(pivot) = points.iter().position(|own| !own.is_zero()) else { return true };
+            let common = points.iter().fold(BigInt::ZERO, |common, own| common.gcd(own));
+            points.iter_mut().for_each(|own| *own /= &common);
+            let next = self.one_move_back(&points);
+            earlier.push((pivot, std::mem::replace(&mut points, next)));
+        }
+        false
+    }
+
+    /// The mean points after one move from each node, times a common number.
+    fn one_move_back(&self, points: &Difference) -> Difference {
+        let common =
+            self.chain.nodes.iter().fold(BigInt::ONE, |common, node| common.lcm(&node.ways().into()));
+        let after = |node: &Node| -> BigInt {
+            node.moves().iter().map(|&(target, weight)| &points[target] * weight).sum()
+        };
+        self.chain.nodes.iter().map(|node| after(node) * (&common / node.ways())).collect()
+    }
+
+    fn difference(&self, plus: &[(usize, u64)], minus: &[(usize, u64)]) -> Difference {
+        let mut points = vec![BigInt::ZERO; self.chain.nodes.len()];
+        plus.iter().for_each(|&(node, own)| points[node] += own);
+        minus.iter().for_each(|&(node, own)| points[node] -= own);
+        points
+    }
+
+    fn targets(&self, node: usize) -> &[usize] {
+        match &self.chain.nodes[node] {
+            Node::Draw { targets, .. } => targets,
+            Node::Moves(_) => &[],
+        }
+    }
+}
+
+fn split(group: &[usize], alike: impl Fn(usize, usize) -> bool) -> Groups {
+    let mut parts = Groups::new();
+    for &draw in group {
+        match parts.iter_mut().find(|part| alike(part[0], draw)) {
+            Some(part) => part.push(draw),
+            None => parts.push(vec![draw]),
+        }
+    }
+    parts
 }

@@ -2,7 +2,7 @@
 
 use super::{choices, position_of};
 use crate::text::{self, grouped};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use std::collections::HashSet;
 use std::fmt::Display;
 use toml::Spanned;
@@ -23,16 +23,17 @@ pub struct Entry<'a> {
 
 impl<'a> Source<'a> {
     pub fn parse(&self) -> Result<Spanned<DeValue<'a>>> {
-        let table = DeTable::parse(self.text).map_err(|error| {
-            let at = error.span().map_or(0, |span| span.start);
+        // An unclosed quote is reported after the errors that it causes further down.
+        let (table, errors) = DeTable::parse_recoverable(self.text);
+        let located = errors.iter().map(|error| (error.span().map_or(0, |span| span.start), error.message()));
+        if let Some((at, cause)) = located.min_by_key(|&(at, _)| at) {
             let line = self.text.lines().nth(self.line(at) - 1).unwrap_or_default();
-            anyhow!(
-                "{}: this is not valid TOML: {}\n    {}",
+            bail!(
+                "{}: this is not valid TOML: {cause}\n    {}",
                 self.origin(at),
-                error.message(),
                 text::clip(line.trim(), 74)
-            )
-        })?;
+            );
+        }
         Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
     }
 

@@ -1,0 +1,97 @@
+//! Board files as people type and save them.
+
+mod common;
+use common::*;
+use std::process::Command;
+use tempfile::TempDir;
+
+const POCKET: &str = include_str!("boards/pocket.toml");
+
+fn on_board(file: impl AsRef<[u8]>, flags: &str) -> (Command, TempDir) {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("mine.toml"), file).unwrap();
+    let mut command = command(&format!("monopoly --board mine.toml {flags}"));
+    command.current_dir(&folder);
+    (command, folder)
+}
+
+fn output(file: &str, flags: &str) -> String {
+    let (mut command, _folder) = on_board(file, flags);
+    succeeded(command.output().unwrap())
+}
+
+#[test]
+fn untidy_files_read_like_clean_ones() {
+    let clean = output(POCKET, "--format csv");
+    for untidy in [
+        format!("\u{feff}{}", POCKET.replace('\n', "\r\n")),
+        POCKET.replace("goto 12", " GOTO　１２ ").replace("next station", "Next  STATION"),
+        POCKET.replace("deck = \"luck\"", "Deck = \"LUCK\"").replace("go-to-jail", "Go to Jail"),
+    ] {
+        assert_eq!(output(&untidy, "--format csv"), clean);
+    }
+}
+
+/// `every-key.toml` stands for the files that users have stored; it must never need a change.
+#[test]
+fn every_key_of_the_format_opens_whole() {
+    let file = include_str!("boards/every-key.toml");
+    assert_eq!(output(file, "--print-board"), file);
+}
+
+#[test]
+fn a_printed_board_plays_like_its_source() {
+    let printed = prints("monopoly --board UK-Classic --shuffle 9 --print-board");
+    assert_eq!(
+        parse_csv(&output(&printed, "--rent --format csv")),
+        rows("monopoly --board uk-classic --shuffle 9 --rent")
+    );
+}
+
+#[test]
+fn errors_give_the_file_the_line_and_the_cause() {
+    let big_decks = format!("luck = {0:?}\nfate = {0:?}\nold = [", ["stay"; 300]);
+    for (from, to, message) in [
+        ("deck = \"fate\"", "dek = \"fate\"", "line 11: unknown key 'dek'"),
+        ("deck = \"fate\"", "deck = \"fat\"", "line 11: unknown deck 'fat'"),
+        ("next station", "next port", "line 21: unknown group"),
+        ("back 5", "jump 5", "line 21: unknown card 'jump 5'"),
+        ("goto 12", "goto 13", "line 21: 'goto 13' points off the board"),
+        (", kind = \"jail\"", "", "line 3: there is no jail"),
+        ("go-to-jail", "jail", "line 13: this is a second jail"),
+        ("[\"goto 0\", \"stay\", \"jail\"]", "[]", "line 20: the deck 'luck' is empty"),
+        ("goto 0", "goto 7", "line 21: 'back 5' closes a loop"),
+        ("\"Start\" }", "\"Start }", "line 4: this is not valid TOML"),
+        ("\"Start\" }", "\"Start\", price = 5 }", "line 4: a property has a price and"),
+        ("luck = [\"goto 0\", \"stay\", \"jail\"]\nfate = [", &big_decks, "line 19: too many states"),
+    ] {
+        let (command, _folder) = on_board(POCKET.replace(from, to), "");
+        assert_fails(command, 1, &format!("mine.toml, {message}"));
+    }
+    for (file, cause) in [(vec![0xff, 0xfe, b'n', 0], "UTF-8"), (vec![b' '; 1_100_000], "1 MB")] {
+        let (command, _folder) = on_board(file, "");
+        assert_fails(command, 1, cause);
+    }
+    assert_fails(command("monopoly --board nowhere.toml"), 1, "nowhere.toml");
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let file =
+        POCKET.replace("Hill Top", "@<b>|*x*\\u001b[31m\\n&").replace("Pocket board", "=A1\\u001b</title>");
+    for format in ["table", "csv", "tsv", "json", "markdown", "svg"] {
+        assert!(!output(&file, &format!("--format {format}")).contains('\u{1b}'), "{format}");
+    }
+    assert_eq!(parse_csv(&output(&file, "--format csv"))[12]["name"], "'@<b>|*x*\\u{1b}[31m\n&");
+    assert!(output(&file, "--format markdown").contains(r"| @&lt;b&gt;\|\*x\*\\u{1b}\[31m\\n&amp; |"));
+    let svg = output(&file, "--format svg");
+    assert!(!roxmltree::Document::parse(&svg).unwrap().descendants().any(|node| node.has_tag_name("b")));
+    let json: serde_json::Value = serde_json::from_str(&output(&file, "--format json")).unwrap();
+    assert_eq!(json["rows"][12]["name"], "@<b>|*x*\u{1b}[31m\n&");
+}
+
+#[test]
+fn a_large_board_pads_its_modal_string_to_three_digits() {
+    let file = format!("squares = [{{ name = 'J', kind = 'jail' }}{}]", ", { name = 'x' }".repeat(100));
+    assert_eq!(output(&file, "--modal --top 1"), "000\n");
+}

@@ -1,0 +1,74 @@
+//! Runs the examples in the README and the manual.
+//!
+//! In a `console` block, each `$ ` line goes to the shell, and must print the lines below it.
+//! A `toml` block whose first line is `# NAME` is saved as that file first.
+//! `UPDATE_DOCS=1 cargo test --test docs` rewrites the outputs and the pictures.
+
+#![cfg(unix)]
+
+mod common;
+use common::*;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use tempfile::TempDir;
+
+fn shell(line: &str, folder: &Path) -> String {
+    let path =
+        format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("sh");
+    text(
+        &shell
+            .arg("-c")
+            .arg(format!("exec 2>&1; {line}"))
+            .env("PATH", path)
+            .current_dir(folder)
+            .output()
+            .unwrap()
+            .stdout,
+    )
+}
+
+/// The page with each example's output as it is now.
+fn rerun(page: &str) -> String {
+    let folder = TempDir::new().unwrap();
+    let rerun_block = |block: &str| {
+        if let Some((name, _)) = block.strip_prefix("toml\n# ").and_then(|file| file.split_once('\n')) {
+            fs::write(folder.path().join(name), &block["toml\n".len()..]).unwrap();
+        }
+        let Some(session) = block.strip_prefix("console\n") else { return block.to_owned() };
+        let commands = session.lines().filter_map(|line| line.strip_prefix("$ "));
+        commands.fold("console\n".into(), |block, line| {
+            format!("{block}$ {line}\n{}", shell(line, folder.path()))
+        })
+    };
+    page.split("```").map(rerun_block).collect::<Vec<_>>().join("```")
+}
+
+fn assert_current(path: &Path, current: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(path, current).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap();
+    let difference = stored.lines().zip(current.lines()).find(|(stored, current)| stored != current);
+    assert!(stored == current, "{} is out of date: {difference:?}", path.display());
+}
+
+#[test]
+fn examples_print_what_the_docs_show() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let manual = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for path in
+        manual.filter(|path| path.extension().is_some_and(|end| end == "md")).chain([root.join("README.md")])
+    {
+        assert_current(&path, &rerun(&fs::read_to_string(&path).unwrap()));
+    }
+}
+
+#[test]
+fn pictures_are_what_the_commands_draw() {
+    for (name, call) in [("ochinchin", "ochinchin --max 50"), ("monopoly", "monopoly")] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/pictures/{name}.svg"));
+        assert_current(&path, &prints(&format!("{call} --format svg")));
+    }
+}

@@ -1,0 +1,153 @@
+//! `dicecalc monopoly`, end to end.
+
+mod common;
+use common::*;
+use num_bigint::BigInt;
+
+#[test]
+fn modal_strings() {
+    assert_eq!(prints("monopoly --sides 4 --modal"), "101524\n");
+    assert_eq!(prints("monopoly --modal --top 4"), "10240019\n");
+    assert_eq!(prints("monopoly --sides 20 --deck random --modal"), "100005\n");
+    assert_eq!(prints("monopoly --modal --format csv"), "modal_string\n102400\n");
+}
+
+#[test]
+fn the_cycling_chain_matches_a_separate_implementation() {
+    assert_eq!(rows("monopoly --sides 4")[0]["probability"], "0.027914633239127604");
+    assert_eq!(rows("monopoly --jail stay")[39]["percent"], "2.4873253107385187");
+    assert!(
+        rows("monopoly --digits 50")[0]["probability"]
+            .starts_with("0.030986731824560552724541990161477631936625226717")
+    );
+}
+
+#[test]
+fn exact_fractions_add_up_to_one() {
+    let table = rows("monopoly --board tests/boards/pocket.toml --exact");
+    let part = |row: &Row, column: &str| row[column].parse::<BigInt>().unwrap();
+    let (over, under) = table.iter().fold((BigInt::ZERO, BigInt::ONE), |(over, under), row| {
+        (over * part(row, "denominator") + part(row, "numerator") * &under, under * part(row, "denominator"))
+    });
+    assert_eq!(over, under);
+}
+
+#[test]
+#[ignore = "slow without --release"]
+fn four_sides_give_fractions_of_27892_digits() {
+    let table = rows("monopoly --sides 4 --exact");
+    assert_eq!(table.iter().map(|row| row["denominator"].len()).max(), Some(27_892));
+    for (exact, enclosed) in table.iter().zip(rows("monopoly --sides 4")) {
+        assert_eq!((&exact["probability"], &exact["rank"]), (&enclosed["probability"], &enclosed["rank"]));
+    }
+}
+
+#[test]
+fn exact_ties_go_to_the_lower_square() {
+    let table = rows("monopoly --sides 1 --exact");
+    assert_eq!([10, 12, 14].map(|square| fraction(&table[square])), ["1/3"; 3]);
+    assert_eq!([10, 12, 14, 0, 39].map(|square| table[square]["rank"].as_str()), ["1", "2", "3", "4", "40"]);
+    // Dice that go round the board evenly make many squares equally likely.
+    for sides in [39, 40, 1000] {
+        let table = rows(&format!("monopoly --sides {sides} --digits 40"));
+        assert_eq!(table[1]["probability"], table[3]["probability"]);
+        assert_eq!(number(&table[1], "rank") + 1.0, number(&table[3], "rank"));
+    }
+}
+
+/// A few figures from Bill Butler's tables at durangobill.com.
+#[test]
+fn butlers_tables() {
+    for (rules, jail, illinois) in [
+        ("pay --per roll", 0.062_195_15, 0.031_857_66),
+        ("stay --per roll", 0.115_277_46, 0.029_954_92),
+        ("pay --per turn", 0.069_253_885, 0.032_086_565),
+        ("stay --per turn", 0.130_186_645, 0.029_513_693),
+    ] {
+        let table = rows(&format!("monopoly --deck random --jail {rules}"));
+        assert!((number(&table[10], "probability") - jail).abs() < 1e-8, "{rules}");
+        assert!((number(&table[24], "probability") - illinois).abs() < 1e-8, "{rules}");
+    }
+    assert_eq!(
+        json("monopoly --deck random --jail stay --digits 5")["summary"]["in_jail"]["value"],
+        0.093_855
+    );
+}
+
+/// A few figures from Truman Collins's "Probabilities in the Game of Monopoly".
+#[test]
+fn collinss_incomes() {
+    let table = rows("monopoly --deck random --jail pay --rent");
+    let row = |square: &str, level: &str| {
+        table.iter().find(|row| row["square"] == square && row["level"] == level).unwrap()
+    };
+    for (square, level, income) in [("1", "set", 0.0853), ("39", "hotel", 52.5193), ("25", "own4", 6.8304)] {
+        assert!((number(row(square, level), "income") - income).abs() < 3e-4, "{square} {level}");
+    }
+    let added = number(row("19", "house3"), "income") - number(row("19", "house2"), "income");
+    assert!((number(row("19", "house3"), "payback") - 100.0 / added).abs() < 1e-9);
+    assert_eq!(json("monopoly --rent")["summary"]["sets"][0]["group"], "orange");
+}
+
+#[test]
+fn a_seed_always_deals_the_same_order() {
+    let decks = &json("monopoly --shuffle 2")["parameters"]["decks"];
+    let chance: Vec<_> =
+        decks[0]["cards"].as_array().unwrap().iter().map(|card| card.as_str().unwrap()).collect();
+    assert_eq!(
+        chance.join(", "),
+        "goto 11, back 3, goto 5, stay, stay, stay, stay, next railroad, stay, next railroad, stay, goto 0, goto 39, \
+         next utility, jail, goto 24"
+    );
+    assert_eq!(prints("monopoly --shuffle 2 --modal"), "102419\n");
+}
+
+#[test]
+fn orders_span_the_shuffles_that_they_stand_for() {
+    let game = "monopoly --board tests/boards/pocket.toml --exact";
+    let shuffles = [7, 8, 9].map(|seed| rows(&format!("{game} --shuffle {seed}")));
+    for (square, row) in rows(&format!("{game} --shuffle 7 --orders 3")).iter().enumerate() {
+        let mut own = shuffles.each_ref().map(|table| &table[square]);
+        own.sort_by(|a, b| number(a, "probability").total_cmp(&number(b, "probability")));
+        assert_eq!((&row["lowest"], &row["highest"]), (&own[0]["probability"], &own[2]["probability"]));
+        assert_eq!(row["highest_numerator"], own[2]["numerator"]);
+    }
+}
+
+#[test]
+fn the_opening() {
+    assert_eq!(fraction(&rows("monopoly --deck random --after 3 --exact")[0]), "62657437/6115295232");
+    // The top Chance card sends a 7 back to Go, and the top Chest card a 2.
+    assert_eq!(fraction(&rows("monopoly --after 1 --exact")[0]), "7/36");
+}
+
+#[test]
+fn simulation_is_repeatable_and_within_its_error() {
+    for rules in ["", "--jail stay --per turn --deck random"] {
+        let call = format!("monopoly {rules} --simulate 400000 --seed 5");
+        let table = rows(&call);
+        assert_eq!(table, rows(&call));
+        let misses = table.iter().filter(|row| row["square"] != "30").map(|row| {
+            ((number(row, "simulated") - number(row, "probability")) / number(row, "standard_error")).powi(2)
+        });
+        assert!((0.5..2.0).contains(&(misses.sum::<f64>() / 39.0)));
+    }
+}
+
+#[test]
+fn wrong_calls_give_the_reason() {
+    assert_refused(&[
+        ("monopoly --sides 0", "--sides"),
+        ("monopoly --sides -4", "--sides"),
+        ("monopoly --sides 1001", "1,000"),
+        ("monopoly --top 41", "1 to 40"),
+        ("monopoly --jail never", "euler, pay, stay"),
+        ("monopoly --deck random --shuffle 1", "ignores"),
+        ("monopoly --after 3 --per turn", "--per turn"),
+        ("monopoly --after 3 --rent", "one at a time"),
+        ("monopoly --seed 3", "--simulate"),
+        ("monopoly --after 10000", "limit"),
+        ("monopoly --orders 100000 --exact", "limit"),
+        ("monopoly --board tests/boards/pocket.toml --rent", "prices"),
+    ]);
+}

@@ -1,0 +1,61 @@
+//! `dicecalc ochinchin`, end to end.
+
+mod common;
+use common::*;
+
+#[test]
+fn known_values() {
+    let table = rows("ochinchin --max 229 --exact");
+    assert_eq!(table.len(), 225);
+    assert_eq!(
+        (table[0]["percent"].as_str(), fraction(&table[0]).as_str()),
+        ("0.38580246913580246", "5/1296")
+    );
+    assert_eq!(table[15]["percent"], "72.70805429154048");
+    let first_to_look_certain = table.iter().find(|row| row["percent"] == "100.0").unwrap();
+    assert_eq!(first_to_look_certain["dice"], "229");
+    assert_eq!(first_to_look_certain["miss"], "6.972456147446261e-17");
+    let mean = &json("ochinchin --exact")["summary"]["mean_dice"];
+    assert_eq!((&mean["numerator"], &mean["denominator"]), (&"311".into(), &"18".into()));
+}
+
+#[test]
+fn a_jump_agrees_with_the_table() {
+    let table = rows("ochinchin --min 0 --max 4300");
+    for dice in [1, 5, 400, 3900, 4300] {
+        assert_eq!(rows(&format!("ochinchin --dice {dice}"))[0], table[dice]);
+    }
+    assert_eq!(rows("ochinchin --dice 10000 --digits 5")[0]["miss"], "6.1649e-789");
+    assert!(rows("ochinchin --dice 10_000_000")[0]["miss"].ends_with("e-791806"));
+}
+
+#[test]
+fn reach_takes_a_chance_in_any_form() {
+    for half in ["50%", "0.5", "1/2", "５０％", ".5", "5e-1"] {
+        assert_eq!(rows(&format!("ochinchin --reach {half}"))[0]["dice"], "16");
+    }
+    assert_eq!(rows("ochinchin --reach 5/1296")[0]["dice"], "5");
+    assert_eq!(rows("ochinchin --reach 5000000000000000000001/1296000000000000000000000")[0]["dice"], "6");
+}
+
+#[test]
+fn wrong_calls_name_the_flag() {
+    assert_refused(&[
+        ("ochinchin --max 0", "--max"),
+        ("ochinchin --max -3", "--max"),
+        ("ochinchin --max 100001", "100,000"),
+        ("ochinchin --max 1,000", "no commas"),
+        ("ochinchin --dice many", "--dice"),
+        ("ochinchin --min 9 --max 7", "--min"),
+        ("ochinchin --dice 5 --max 7", "--max"),
+        ("ochinchin --reach 50", "50%"),
+        ("ochinchin --reach 100%", "never"),
+        ("ochinchin --reach 1/0", "--reach"),
+        ("ochinchin --digits 10001", "--digits"),
+    ]);
+}
+
+#[test]
+fn the_bare_command_shows_examples() {
+    assert!(prints("").contains("dicecalc ochinchin --max 229"));
+}

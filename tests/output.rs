@@ -1,0 +1,169 @@
+//! Formats and files, which every command shares.
+
+mod common;
+use calamine::{Data, Range, Reader, Xlsx};
+use common::*;
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+use tempfile::TempDir;
+use unicode_width::UnicodeWidthStr;
+
+/// The sheets Results and Summary, and what was said on standard error.
+fn workbook(arguments: &str) -> (Range<Data>, Range<Data>, String) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("odds.XLSX");
+    let output = command(arguments).arg("-o").arg(&path).output().unwrap();
+    assert!(output.status.success());
+    assert!(fs::read(&path).unwrap().windows(20).any(|name| name == b"xl/charts/chart1.xml"));
+    let mut book: Xlsx<_> = calamine::open_workbook(path).unwrap();
+    (book.worksheet_range("Results").unwrap(), book.worksheet_range("Summary").unwrap(), text(&output.stderr))
+}
+
+#[test]
+fn text_formats() {
+    let five = |flags: &str| prints(&format!("ochinchin --dice 5 --digits 3 {flags}"));
+    assert_eq!(five("--format CSV"), "dice,probability,percent,miss\n5,0.00386,0.386,0.996\n");
+    assert_eq!(five("--format tsv"), five("--format csv --delimiter tab"));
+    assert_eq!(
+        five("--format csv --decimal-comma --bom"),
+        "\u{feff}dice;probability;percent;miss\n5;0,00386;0,386;0,996\n"
+    );
+    assert!(five("--format csv --decimal-comma --delimiter ,").contains("5,\"0,00386\""));
+    assert!(five("--format markdown").ends_with("| 5 | 0.00386 | 0.386 | 0.996 |\n"));
+    assert_eq!(json("ochinchin --dice 5 --exact")["rows"][0]["denominator"], "1296");
+}
+
+#[test]
+fn an_overlong_cell_is_kept_and_mentioned_once() {
+    let output = command("ochinchin --min 43000 --max 43002 --exact --format csv").output().unwrap();
+    assert_eq!(text(&output.stderr).matches("--format json").count(), 1);
+    assert!(parse_csv(&succeeded(output))[0]["denominator"].len() > 33_000);
+}
+
+#[test]
+fn tables_fit_eighty_columns_without_colour() {
+    for call in [
+        "ochinchin --max 1200",
+        "ochinchin --max 120 --exact",
+        "monopoly --board uk --deck random --exact",
+        "monopoly --rent --shuffle 1",
+        "monopoly --board uk --simulate 1000",
+    ] {
+        let table = succeeded(command(call).env("CLICOLOR_FORCE", "1").output().unwrap());
+        assert!(table.lines().all(|line| line.width() <= 80 && !line.contains('\u{1b}')), "{call}:\n{table}");
+    }
+    let table = prints("monopoly --board tests/boards/pocket.toml");
+    let mut bars: Vec<_> =
+        table.lines().filter_map(|line| line.split_once('█')).map(|(before, _)| before.width()).collect();
+    bars.dedup();
+    assert_eq!(bars.len(), 1, "{table}");
+}
+
+#[test]
+fn a_workbook_keeps_numbers_and_text_apart() {
+    let (results, summary, said) = workbook("monopoly --sides 10 --deck random --exact");
+    let expected = &rows("monopoly --sides 10 --deck random --exact")[0];
+    assert_eq!(results[(1, 4)], Data::Float(number(expected, "probability")));
+    assert_eq!(results[(1, 6)], Data::String(expected["numerator"].clone()));
+    assert!(summary.rows().any(|row| row[0] == "modal_string" && row[1] == "100024"));
+    assert_eq!(said, "");
+}
+
+#[test]
+fn a_workbook_marks_what_it_cannot_hold() {
+    let (results, summary, said) = workbook("ochinchin --dice 50000 --exact");
+    assert_eq!(results[(1, 3)], Data::String(rows("ochinchin --dice 50000")[0]["miss"].clone()));
+    assert!(results[(1, 4)].to_string().starts_with("too long for a cell"));
+    assert!(said.contains("shaded") && summary.cells().any(|cell| cell.2.to_string().starts_with("Shaded")));
+    assert_eq!(workbook("ochinchin --dice 5 --digits 20").0[(1, 2)], "0.38580246913580246914");
+}
+
+#[test]
+fn charts_are_well_formed() {
+    for call in
+        ["ochinchin", "ochinchin --max 3", "monopoly", "monopoly --rent", "spell unko --rolls 2 --hand uuu"]
+    {
+        let svg = prints(&format!("{call} --format svg"));
+        assert!(roxmltree::Document::parse(&svg).unwrap().root_element().has_tag_name("svg"));
+        assert!(!svg.contains("NaN") && !svg.contains("inf"), "{call}");
+    }
+}
+
+#[test]
+fn a_failed_or_interrupted_run_leaves_the_old_file() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("odds.csv");
+    let writing = |call: &str| {
+        let mut command = command(call);
+        command.arg("-o").arg(&path);
+        command
+    };
+    fs::write(&path, "old").unwrap();
+    assert_fails(writing("ochinchin --min 9 --max 7"), 2, "--min");
+    let mut long = writing("ochinchin --max 100000 --exact").spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    long.kill().and_then(|()| long.wait()).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+
+    succeeded(writing("ochinchin").output().unwrap());
+    assert_eq!(fs::read_to_string(&path).unwrap(), prints("ochinchin --format csv"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_fails(command("ochinchin -o no/such/folder.csv"), 1, "no/such/folder.csv");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn devices_pipes_and_links_are_written_through() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let expected = prints("ochinchin --format csv");
+    assert_eq!(prints("ochinchin --format csv -o /dev/stdout"), expected);
+    let mut full = command("ochinchin");
+    full.stdout(fs::File::create("/dev/full").unwrap());
+    assert_fails(full, 1, "No space left");
+
+    let folder = TempDir::new().unwrap();
+    let [pipe, link, file] = ["pipe", "link.csv", "file"].map(|name| folder.path().join(name));
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let mut writer = command("ochinchin --format csv -o").arg(&pipe).spawn().unwrap();
+    assert_eq!(fs::read_to_string(&pipe).unwrap(), expected);
+    assert!(writer.wait().unwrap().success());
+
+    fs::write(&file, "old").unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("file", &link).unwrap();
+    succeeded(command("ochinchin -o").arg(&link).output().unwrap());
+    assert_eq!(fs::read_to_string(&file).unwrap(), expected);
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_exit() {
+    for format in ["table", "csv", "json", "markdown"] {
+        let mut call = command(&format!("ochinchin --max 100000 --exact --format {format}"));
+        let mut child = call.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{format}");
+    }
+}
+
+#[test]
+fn flags_that_do_not_fit_the_format_are_refused() {
+    assert_refused(&[
+        ("ochinchin --format json --decimal-comma", "--decimal-comma"),
+        ("ochinchin --bom", "--format csv"),
+        ("ochinchin --format csv --delimiter 1", "--delimiter"),
+        ("ochinchin -o odds.ods", ".xlsx"),
+        ("ochinchin -o odds.xlsx --format csv", "--format"),
+        ("ochinchin --max 100000 --exact --format xlsx", "limit"),
+    ]);
+}
+
+#[test]
+fn completions_and_the_man_page_know_every_command() {
+    for call in ["completions bash", "completions zsh", "completions fish", "man"] {
+        let text = prints(call);
+        assert!(["ochinchin", "monopoly", "sides", "rolls"].iter().all(|word| text.contains(word)), "{call}");
+    }
+}

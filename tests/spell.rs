@@ -1,0 +1,79 @@
+//! `dicecalc spell`, end to end.
+
+mod common;
+use common::*;
+
+const D6: &str = "--faces 1,2,3,4,5,6";
+
+#[test]
+fn a_word_reads_the_same_however_it_is_typed() {
+    let expected = rows("ochinchin --exact");
+    for word in [
+        "おちんちん",
+        "オチンチン",
+        "ｵﾁﾝﾁﾝ",
+        "OchinChin",
+        "ＯＣＨＩＮＣＨＩＮ",
+        "o,chi:2,~n:２",
+        "お、ち、ん、ち、ん",
+    ] {
+        assert_eq!(rows(&format!("spell {word} --exact")), expected, "{word}");
+    }
+    let weighted = rows("spell abcc --faces a:5,b:2,c");
+    assert_eq!(rows("spell A,b,c:2 --faces a,a,a:3,~b,b，c"), weighted);
+    assert_eq!(rows("spell 👨‍👩‍👧e\u{301}❤❤ --faces 👨‍👩‍👧:5,é:2,❤️"), weighted);
+    assert_eq!(rows("spell aA --faces a,A --dice 2")[0]["probability"], "0.5");
+}
+
+#[test]
+fn published_yahtzee_values() {
+    let yahtzee = rows(&format!("spell 1:5 2:5 3:5 4:5 5:5 6:5 {D6} --dice 5 --rolls 3 --exact"));
+    assert_eq!(fraction(&yahtzee[0]), "347897/7558272");
+    assert_eq!(
+        rows(&format!("spell 12345 23456 {D6} --dice 5 --rolls 3 --digits 6"))[0]["percent"],
+        "26.1095"
+    );
+}
+
+#[test]
+fn the_birthday_problem() {
+    let days: Vec<_> = (1..=365).map(|day| day.to_string()).collect();
+    let pairs: Vec<_> = days.iter().map(|day| format!("{day}:2")).collect();
+    let reach =
+        |chance| rows(&format!("spell {} --faces {} --reach {chance}", pairs.join(" "), days.join(",")));
+    assert_eq!(reach("50%")[0]["dice"], "23");
+    assert_eq!(reach("100%")[0]["dice"], "366");
+}
+
+#[test]
+fn a_hand_lists_its_keeps_best_first() {
+    let keeps = rows(&format!("spell 12345 23456 {D6} --rolls 2 --hand 23455 --exact"));
+    assert_eq!((keeps[0]["keep"].as_str(), fraction(&keeps[0]).as_str()), ("2, 3, 4, 5", "1/3"));
+    assert_eq!(keeps.len(), 16);
+    assert!(keeps.is_sorted_by(|a, b| number(a, "probability") >= number(b, "probability")));
+}
+
+#[test]
+fn reach_allows_for_rerolls() {
+    let table = rows("spell ochinchin --rolls 3");
+    let first = table.iter().find(|row| number(row, "probability") >= 0.9).unwrap();
+    assert_eq!(&rows("spell ochinchin --rolls 3 --reach 90%")[0], first);
+}
+
+#[test]
+fn wrong_calls_name_their_cause() {
+    assert_refused(&[
+        ("spell 127 --faces 1,2,3", "faces are 1, 2, 3"),
+        ("spell ~ --faces 1,2,3", "empty"),
+        ("spell ab --faces a:0,b:0", "weight"),
+        ("spell ab --faces a:0,b", "never"),
+        ("spell ab --faces a,,b", "empty face"),
+        ("spell ab --faces a:-1,b", "weight"),
+        ("spell ab:2 --faces a,b", "commas"),
+        ("spell AB --faces ab,Ab", "could be"),
+        ("spell a:10001 --faces a,b", "limit"),
+        ("spell unko --hand unko", "--rolls"),
+        ("spell unko --hand unko --rolls 2 --dice 4", "--dice"),
+        ("spell unko --rolls 100 --dice 100000", "limit"),
+    ]);
+}

@@ -2,6 +2,7 @@
 //!
 //! - [`Spelling`]: the chance that dice show the faces of a word, in one throw or with rerolls.
 //! - [`Monopoly`]: the long-run odds of each square, on any board.
+//! - [`Odds`]: the distribution of a roll in dice notation.
 //!
 //! Errors are messages for a person, which name the cause and the way out.
 
@@ -12,6 +13,7 @@ mod monopoly;
 #[cfg(test)]
 mod naive;
 mod number;
+mod odds;
 mod parallel;
 mod progress;
 mod random;
@@ -21,4 +23,5 @@ mod text;
 
 pub use cli::run_command_line;
 pub use monopoly::{Draws, Jail, Monopoly};
+pub use odds::Odds;
 pub use spell::Spelling;

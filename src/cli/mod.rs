@@ -5,6 +5,7 @@ mod hand;
 mod install;
 mod monopoly;
 mod numbers;
+mod odds;
 mod output;
 mod spell;
 mod watcher;
@@ -22,6 +23,8 @@ Examples:
   dicecalc ochinchin --max 229               NKODICE's top word, die by die
   dicecalc monopoly --sides 4                long-run odds of every square
   dicecalc monopoly --format csv > odds.csv  the same for a spreadsheet
+  dicecalc 4d6kh3                            the distribution of a roll
+  dicecalc odds 'd20+5>=15'                  the chance of a success
   dicecalc spell 12345 23456 --faces 1,2,3,4,5,6 --dice 5 --rolls 3
 
 `dicecalc COMMAND --help` lists a command's flags and limits.";
@@ -42,6 +45,8 @@ enum Command {
     Spell(spell::SpellFlags),
     /// Long-run odds, rents and openings on a Monopoly board
     Monopoly(monopoly::Flags),
+    /// The distribution of a roll such as 4d6kh3; the word odds may be left out
+    Odds(odds::Flags),
     /// Print a completion script for a shell
     Completions(install::CompletionsFlags),
     /// Print the man page
@@ -62,7 +67,7 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(arguments: Vec<OsString>) -> Result<()> {
-    let command = match Cli::try_parse_from(arguments) {
+    let command = match Cli::try_parse_from(odds::expand(arguments, Command::has_subcommand)) {
         Ok(cli) => cli.command,
         Err(wrong) if wrong.use_stderr() => {
             let message = wrong.render().to_string();
@@ -75,6 +80,7 @@ fn run(arguments: Vec<OsString>) -> Result<()> {
         Some(Command::Ochinchin(flags)) => flags.run(),
         Some(Command::Spell(flags)) => flags.run(),
         Some(Command::Monopoly(flags)) => flags.run(),
+        Some(Command::Odds(flags)) => flags.run(),
         Some(Command::Completions(flags)) => flags.run(Cli::command()),
         Some(Command::Man) => install::man_page(Cli::command()),
     }

@@ -46,6 +46,11 @@ impl Factored {
         self.merged(divisor, |a, b| a - b)
     }
 
+    /// About how long the number is.
+    pub fn bits(&self) -> f64 {
+        self.0.iter().map(|(&prime, &exponent)| exponent as f64 * (prime as f64).log2()).sum()
+    }
+
     pub fn value(&self) -> BigInt {
         let power =
             |(&prime, &exponent): (&u64, &u64)| num_traits::pow(BigInt::from(prime), exponent as usize);

@@ -49,13 +49,6 @@ impl Value {
         }
     }
 
-    pub fn times(&self, other: &Self) -> Self {
-        match self.operands(other) {
-            Operands::Exact(a, b) => a.times(b).into(),
-            Operands::Within(a, b) => a.times(&b).into(),
-        }
-    }
-
     pub fn scaled(&self, factor: u64) -> Self {
         match self {
             Self::Exact(fraction) => fraction.scaled(factor).into(),

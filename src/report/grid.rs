@@ -15,7 +15,7 @@ const BAR_COLOUR: &str = "\x1b[36m";
 const SAMPLE: usize = 1000;
 const GUTTER: usize = 2;
 const TEXT_WIDTHS: std::ops::RangeInclusive<usize> = 12..=40;
-const BAR_WIDTHS: std::ops::RangeInclusive<usize> = 5..=40;
+const BAR_WIDTHS: std::ops::RangeInclusive<usize> = 3..=40;
 const LONGEST_FRACTION: usize = 74;
 
 pub struct Grid {
@@ -28,6 +28,8 @@ pub enum Item {
     /// A share of the full width, from 0 to 1.
     Bar(f64),
     Fraction(BigInt, BigInt),
+    /// Whole numbers in words, which line up on the right.
+    Range(String),
 }
 
 /// An item as text, not yet padded.
@@ -101,6 +103,7 @@ impl Piece {
     fn new(item: Item, decimal_comma: bool, abbreviated: &mut bool) -> Self {
         match item {
             Item::Bar(share) => Self::Bar(share),
+            Item::Range(text) => Self::Number(text, String::new()),
             Item::Fraction(over, under) => Self::Fraction(fraction_text(&over, &under, abbreviated)),
             Item::Cell(Cell::Text(text)) => Self::Text(text::visible(&text).into_owned()),
             Item::Cell(number) => {
@@ -151,7 +154,7 @@ impl Column {
     fn fit(&mut self, piece: &Piece) {
         let (kind, width) = match piece {
             Piece::Number(whole, part) => {
-                (self.whole, self.part) = (self.whole.max(whole.len()), self.part.max(part.len()));
+                (self.whole, self.part) = (self.whole.max(whole.width()), self.part.max(part.len()));
                 return;
             }
             Piece::Text(text) => (Kind::Text, text.width().min(*TEXT_WIDTHS.end())),
@@ -172,8 +175,8 @@ impl Column {
             Piece::Text(text) | Piece::Fraction(text) => self.left_aligned(text),
             Piece::Number(whole, part) => {
                 let mark = if self.part > 8 { self.whole } else { self.width - self.part };
-                let text = spaces(mark, whole.len()) + whole + part;
-                let rest = spaces(self.width, text.len());
+                let text = spaces(mark, whole.width()) + whole + part;
+                let rest = spaces(self.width, text.width());
                 text + &rest
             }
             Piece::Bar(share) => {

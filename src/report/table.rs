@@ -11,8 +11,8 @@ pub const COLUMNS: usize = 80;
 pub enum Block {
     Headline(String),
     Text(String),
-    /// Text around a number, which is written with the user's decimal mark.
-    Figure(String, Cell, String),
+    /// Text and numbers run together; the numbers get the user's decimal mark.
+    Figures(Vec<Cell>),
     /// The fraction behind the figure before it.
     Fraction(Fraction),
     Gap,
@@ -35,12 +35,9 @@ pub fn write(report: Report, style: Style, out: &mut dyn Write) -> Result<()> {
         match block {
             Block::Headline(line) => write_wrapped(&line, style.colour, out)?,
             Block::Text(line) => write_wrapped(&line, false, out)?,
-            Block::Figure(before, number, after) => {
-                write_wrapped(
-                    &format!("{before}{}{after}", number.to_text(style.decimal_comma)),
-                    false,
-                    out,
-                )?;
+            Block::Figures(pieces) => {
+                let line: String = pieces.iter().map(|piece| piece.to_text(style.decimal_comma)).collect();
+                write_wrapped(&line, false, out)?;
             }
             Block::Fraction(fraction) => {
                 let shown =

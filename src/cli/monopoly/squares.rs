@@ -169,11 +169,8 @@ impl Draft {
             vec![Block::Headline(format!("Modal string {}", modal_string(&self.ranking, request.top)))];
         for (place, &square) in (1..).zip(&self.ranking[..request.top]) {
             let Mark { label, value } = &self.marks[square];
-            page.push(Block::Figure(
-                format!("  {place}. {label} (square {square}), "),
-                value.clone().into(),
-                "%".into(),
-            ));
+            let name = format!("  {place}. {label} (square {square}), ");
+            page.push(Block::Figures(vec![name.into(), value.clone().into(), "%".into()]));
         }
         page.extend([Block::Gap, Block::Text(format!("{title}. {}", request.rules()))]);
         page.extend(request.deal().into_iter().map(Block::Text).chain(self.remarks).chain([Block::Gap]));

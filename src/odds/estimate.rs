@@ -1,0 +1,98 @@
+//! The price of a whole expression, before any of it is computed.
+//!
+//! A name stands for its whole span at once, and dice are priced with each rolled number at its
+//! greatest. That can miss a costlier case, so evaluation checks each real step again.
+
+use super::cost::{Price, STEP, Shape};
+use super::evaluate::{lookup, simple_sum};
+use super::operator::Operator;
+use super::pool::{Depth, Pool};
+use super::span::{LARGEST, Span};
+use super::syntax::{Expr, Link, Roll};
+use anyhow::Result;
+
+pub fn estimate(expr: &Expr, depth: Depth) -> Result<Price> {
+    Estimator { depth, names: Vec::new() }.price(expr)
+}
+
+struct Estimator {
+    depth: Depth,
+    names: Vec<Span>,
+}
+
+impl Estimator {
+    fn price(&mut self, expr: &Expr) -> Result<Price> {
+        let mapped = |own: Price, function: fn(Span) -> Span| Price {
+            shape: Shape { span: function(own.shape.span), ..own.shape },
+            work: own.work + own.shape.mixed_into(0.0),
+        };
+        let price = match expr {
+            Expr::Number(number) => Price { shape: Shape::certain(Span::point(*number)), work: STEP },
+            Expr::Name { level, .. } => Price { shape: Shape::certain(self.names[*level]), work: STEP },
+            Expr::Negate(inner) => mapped(self.price(inner)?, Span::negated),
+            Expr::Abs(inner) => mapped(self.price(inner)?, Span::abs),
+            Expr::Chain(first, links) => self.chain(first, links)?,
+            Expr::Roll(roll) => self.roll(roll)?,
+            Expr::If(parts) => {
+                let [test, yes, no] =
+                    [self.price(&parts[0])?, self.price(&parts[1])?, self.price(&parts[2])?];
+                let (span, bits) = (yes.shape.span.hull(no.shape.span), yes.shape.bits + no.shape.bits);
+                // A test of names alone takes one branch each time.
+                let join = |a: f64, b: f64| if test.shape.outcomes > 1.0 { a + b } else { a.max(b) };
+                let shape =
+                    Shape::new(span, join(yes.shape.outcomes, no.shape.outcomes), test.shape.bits + bits);
+                Price { shape, work: test.work + join(yes.work, no.work) + shape.mixed_into(shape.bits) }
+            }
+            Expr::Let { value, body, .. } => {
+                let value = self.price(value)?;
+                self.names.push(value.shape.span);
+                let body = self.price(body);
+                self.names.pop();
+                for_each_case(&[value], body?)
+            }
+        };
+        price.check(0.0)?;
+        Ok(price)
+    }
+
+    fn chain(&mut self, first: &Expr, links: &[Link]) -> Result<Price> {
+        let (mut so_far, rest) = match simple_sum(first, links, self.depth) {
+            Some((pool, rest)) => (pool.price(&[]), rest),
+            None => (self.price(first)?, links.iter().map(|link| (link.operator, &link.operand)).collect()),
+        };
+        for (operator, operand) in rest {
+            so_far.check(0.0)?;
+            let operand = self.price(operand)?;
+            let next = so_far.shape.combined(operator, operand.shape);
+            let moving = if operator == Operator::Subtract { operand.shape.mixed_into(0.0) } else { 0.0 };
+            so_far = Price { work: so_far.work + operand.work + next.work + moving, ..next };
+        }
+        Ok(so_far)
+    }
+
+    fn roll(&mut self, roll: &Roll) -> Result<Price> {
+        let rolled = roll.rolled_numbers();
+        let numbers = rolled.iter().map(|number| self.price(number)).collect::<Result<Vec<_>>>()?;
+        let totals = roll.totals().map(|total| self.price(total)).collect::<Result<Vec<_>>>()?;
+        let greatest: Vec<_> = numbers.iter().map(|number| number.shape.span.high.min(LARGEST)).collect();
+        let shapes: Vec<_> = totals.iter().map(|total| total.shape).collect();
+        // A fault may lie in a case that cannot happen; evaluation reports the real ones.
+        let mut each = Pool::new(roll, lookup(&rolled, &greatest), self.depth)
+            .map_or(Price { shape: Shape::certain(Span::point(0)), work: STEP }, |pool| pool.price(&shapes));
+        each.work += totals.iter().map(|total| total.work).sum::<f64>();
+        if numbers.is_empty() {
+            return Ok(each);
+        }
+        each.shape.span = each.shape.span.hull(Span::point(0));
+        Ok(for_each_case(&numbers, each))
+    }
+}
+
+/// The price of mixing `each` over all the outcomes of `choices`.
+fn for_each_case(choices: &[Price], each: Price) -> Price {
+    let cases: f64 = choices.iter().map(|choice| choice.shape.outcomes).product();
+    let bits = each.shape.bits + choices.iter().map(|choice| choice.shape.bits).sum::<f64>();
+    let work = cases * (each.work + each.shape.mixed_into(bits))
+        + choices.iter().map(|choice| choice.work).sum::<f64>();
+    Price { shape: Shape::new(each.shape.span, cases * each.shape.outcomes, bits), work }
+}

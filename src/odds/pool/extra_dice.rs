@@ -1,0 +1,169 @@
+//! Pools that explosions add dice to, split into cases with a fixed number of dice.
+//!
+//! Given how many dice stopped and how many triggered, each is an independent throw among the
+//! faces of its sort. So each case is an ordinary mixed pool.
+
+use super::die::{self, Dice, weight};
+use super::explode::{Depth, capped_chain, explosions_needed, scores};
+use super::sums::known_sum;
+use super::{Kind, Pool};
+use crate::number::Factored;
+use crate::odds::distribution::{Distribution, Mixture};
+use crate::odds::span::{ENDLESS, Span};
+use crate::odds::syntax::{Keep, Pattern, Score};
+use anyhow::Result;
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+/// A fraction whose denominator is kept factored.
+#[derive(Clone)]
+struct Chance {
+    weight: BigInt,
+    out_of: Factored,
+}
+
+enum Case {
+    Dice(Vec<Kind>),
+    /// More than so many explosions.
+    Beyond(u64),
+}
+
+/// Adds to `mixture` every way that `chains` can explode beside the `fixed` dice.
+pub fn each_case(pool: &Pool, chains: &[&Dice], fixed: &[Kind], mixture: &mut Mixture) -> Result<()> {
+    let cases = chains.iter().map(|dice| cases(pool, dice)).collect::<Result<Vec<_>>>()?;
+    let scores = every_score(pool, fixed);
+    let mut open = vec![(Chance::certain(), fixed.to_vec(), 0)];
+    while let Some((chance, kinds, done)) = open.pop() {
+        let Some(next) = cases.get(done) else {
+            mixture.add(&pool.read(&kinds)?, &chance.weight, &chance.out_of);
+            continue;
+        };
+        for (own, case) in next {
+            let chance = chance.times(own);
+            match case {
+                Case::Dice(more) => open.push((chance, [&kinds[..], more].concat(), done + 1)),
+                Case::Beyond(explosions) => {
+                    let span = beyond(pool, chains[done], *explosions, scores);
+                    mixture.add(&Distribution::within(span), &chance.weight, &chance.out_of);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn cases(pool: &Pool, dice: &Dice) -> Result<Vec<(Chance, Case)>> {
+    let kind = |faces: &[(i128, u64)], count| Kind { die: die::distribution(faces), count };
+    let both = |stops, triggers| Case::Dice(vec![kind(&dice.stops, stops), kind(&dice.triggers, triggers)]);
+    let (count, stops, triggers) = (dice.count, weight(&dice.stops), weight(&dice.triggers));
+    Ok(match (pool.depth, pool.keep) {
+        (Depth::Capped(depth), _) => {
+            // A score of 1 for a stop and count + 1 for a trigger tallies both in one sum.
+            let base = i128::from(count) + 1;
+            let chain = capped_chain(&vec![(1, stops)], &vec![(base, triggers)], depth)?;
+            let case = |(tally, weight): (i128, BigInt)| {
+                (
+                    Chance { weight, out_of: chain.total.pow(count) },
+                    both((tally % base) as u64, (tally / base) as u64),
+                )
+            };
+            known_sum(&[(&chain.known, count)])?.into_iter().map(case).collect()
+        }
+        (_, Some(keep @ (Keep::Highest(kept) | Keep::Lowest(kept)))) => {
+            let mut faces = dice.triggers.clone();
+            if matches!(keep, Keep::Highest(_)) {
+                faces.reverse();
+            }
+            let cases = best_triggers(&faces, count, stops, kept as u64).into_iter();
+            let case = |(chance, shown): (Chance, Vec<(i128, u64)>)| {
+                let shown = shown.into_iter().map(|(face, so_many)| kind(&[(face, 1)], so_many));
+                (chance, Case::Dice(shown.chain([kind(&dice.stops, count)]).collect()))
+            };
+            cases.map(case).collect()
+        }
+        (Depth::Unlimited { bits }, _) => {
+            let most = explosions_needed(count, stops, triggers, bits);
+            let chances = (0..).zip(negative_binomial(count, stops, triggers, most + 1));
+            chances
+                .map(|(shown, chance)| {
+                    (chance, if shown > most { Case::Beyond(most) } else { both(count, shown) })
+                })
+                .collect()
+        }
+    })
+}
+
+/// How often each trigger face shows, best face first, until `kept` dice are found; no later
+/// one can be kept, so finitely many cases cover the unlimited game exactly.
+///
+/// For one face, the faces after it are mere rerolls, and every die found so far is a stop.
+fn best_triggers(
+    faces: &[(i128, u64)],
+    count: u64,
+    mut stops: u64,
+    kept: u64,
+) -> Vec<(Chance, Vec<(i128, u64)>)> {
+    let (mut open, mut full) = (vec![(Chance::certain(), Vec::new())], Vec::new());
+    for &(face, own) in faces {
+        for (chance, shown) in std::mem::take(&mut open) {
+            let found = weight(&shown);
+            for (more, next) in (0..).zip(negative_binomial(count + found, stops, own, kept - found)) {
+                let shown = shown.iter().copied().chain((more > 0).then_some((face, more))).collect();
+                if found + more == kept { &mut full } else { &mut open }.push((chance.times(&next), shown));
+            }
+        }
+        stops += own;
+    }
+    [open, full].concat()
+}
+
+/// The chances of 0, 1, 2… triggers before the `count`th stop; the last is of `last` or more.
+fn negative_binomial(count: u64, stops: u64, triggers: u64, last: u64) -> Vec<Chance> {
+    let ways = stops + triggers;
+    let out_of = Factored::new(ways).pow(count + last);
+    let mut left = out_of.value();
+    let mut weight = num_traits::pow(BigInt::from(stops), count as usize)
+        * num_traits::pow(BigInt::from(ways), last as usize);
+    let mut weights = Vec::new();
+    for shown in 0..last {
+        left -= &weight;
+        let next = &weight * triggers * (count + shown) / (u128::from(shown + 1) * u128::from(ways));
+        weights.push(std::mem::replace(&mut weight, next));
+    }
+    debug_assert!(!left.is_zero());
+    weights.into_iter().chain([left]).map(|weight| Chance { weight, out_of: out_of.clone() }).collect()
+}
+
+/// A span that holds the score of any die of the pool.
+fn every_score(pool: &Pool, fixed: &[Kind]) -> Span {
+    let faces =
+        pool.dice.iter().map(|dice| dice.die().span()).chain(fixed.iter().map(|kind| kind.die.span()));
+    faces.map(|faces| pool.score.of(faces)).reduce(Span::hull).expect("a pool has dice")
+}
+
+/// Where the result lies if `dice` explode more than `explosions` times.
+fn beyond(pool: &Pool, dice: &Dice, explosions: u64, any_score: Span) -> Span {
+    let dropped = match (pool.score, pool.keep) {
+        (Score::Pattern(Pattern::LargestSet), _) => {
+            return Span::new((explosions / dice.triggers.len() as u64 + 1).into(), ENDLESS);
+        }
+        (Score::Pattern(Pattern::LongestStraight), _) => {
+            return Span::new(1, any_score.high.saturating_sub(any_score.low).saturating_add(1));
+        }
+        (_, Some(Keep::Drop { highest, lowest })) => highest + lowest,
+        _ => 0,
+    };
+    let [_, triggers] = scores(dice, pool.score);
+    let kept = Span::point((i128::from(explosions) + 1 - dropped).max(0));
+    die::distribution(&triggers).span().times(kept).plus(any_score.times(Span::new(0, ENDLESS)))
+}
+
+impl Chance {
+    fn certain() -> Self {
+        Self { weight: BigInt::ONE, out_of: Factored::default() }
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        Self { weight: &self.weight * &other.weight, out_of: self.out_of.times(&other.out_of) }
+    }
+}

@@ -67,7 +67,9 @@ fn examples_print_what_the_docs_show() {
 
 #[test]
 fn pictures_are_what_the_commands_draw() {
-    for (name, call) in [("ochinchin", "ochinchin --max 50"), ("monopoly", "monopoly")] {
+    for (name, call) in
+        [("ochinchin", "ochinchin --max 50"), ("monopoly", "monopoly"), ("rolls", "odds 3d6 4d6kh3 2d8!")]
+    {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("docs/pictures/{name}.svg"));
         assert_current(&path, &prints(&format!("{call} --format svg")));
     }

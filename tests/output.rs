@@ -48,6 +48,8 @@ fn tables_fit_eighty_columns_without_colour() {
         "ochinchin --max 120 --exact",
         "monopoly --board uk --deck random --exact",
         "monopoly --rent --shuffle 1",
+        "odds 1000d6 100d6! d20 4d6kh3",
+        "odds 30d6 --exact",
         "monopoly --board uk --simulate 1000",
     ] {
         let table = succeeded(command(call).env("CLICOLOR_FORCE", "1").output().unwrap());
@@ -81,9 +83,15 @@ fn a_workbook_marks_what_it_cannot_hold() {
 
 #[test]
 fn charts_are_well_formed() {
-    for call in
-        ["ochinchin", "ochinchin --max 3", "monopoly", "monopoly --rent", "spell unko --rolls 2 --hand uuu"]
-    {
+    for call in [
+        "ochinchin",
+        "ochinchin --max 3",
+        "odds 7",
+        "odds 2d6 d12! 1000d6",
+        "monopoly",
+        "monopoly --rent",
+        "spell unko --rolls 2 --hand uuu",
+    ] {
         let svg = prints(&format!("{call} --format svg"));
         assert!(roxmltree::Document::parse(&svg).unwrap().root_element().has_tag_name("svg"));
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{call}");

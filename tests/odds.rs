@@ -1,0 +1,123 @@
+//! `dicecalc odds`, end to end. Quoted values come from Icepool or from generating functions.
+
+mod common;
+use common::*;
+
+fn chances(expression: &str) -> Vec<(String, String)> {
+    rows(&format!("odds {expression}"))
+        .iter()
+        .map(|row| (row["outcome"].clone(), row["probability"].clone()))
+        .collect()
+}
+
+fn row_for(table: &[Row], outcome: &str) -> Row {
+    table.iter().find(|row| row["outcome"] == outcome).unwrap().clone()
+}
+
+#[test]
+fn known_fractions() {
+    for (expression, outcome, expected) in [
+        ("4d6kh3", "18", "7/432"),
+        ("20d20kh10", "200", "594580239072902189/52428800000000000000000000"),
+        ("{3d12+4d10+5d8+4d6}kh3", "3", "1/733835427840000"),
+        ("2d6!", "50", "17/6718464"),
+        ("6d10!!kh3", "70", "73598217593013/1000000000000000000"),
+        ("8d10!cs>=8", "12", "179034909961077/25000000000000000000"),
+        ("longest_straight(8d10)", "8", "189/156250"),
+        ("let~t=3d6kh1~in~5d6cs>=t", "5", "20047/559872"),
+        ("d6!>=5kh1", "6", "1/5"),
+    ] {
+        assert_eq!(
+            fraction(&row_for(&rows(&format!("odds {expression} --exact")), outcome)),
+            expected,
+            "{expression}"
+        );
+    }
+}
+
+#[test]
+fn spellings_that_mean_the_same() {
+    for (plain, others) in [
+        ("4d6kh3", "４Ｄ６ＫＨ３ 4d6k3 4d6dl 4~d6dl1 {4d6}kh3"),
+        ("2d6*2-1", "~2D6~×~2~−~1~ -1+2*2d6 -(1-2*2d6)"),
+        ("d6!", "d6x d6!6 d6!=6 d6!>=6 d6x>=6 d6!!"),
+        ("(d6!)>=5", "d6!~>=~5 d6!~>4 d6!≥d{5}"),
+        ("d6~!=~d8", "d6!=d8 d6≠d8"),
+        ("3d6cs>=4", "3d6cs~>=~4 let~n=3~in~let~t=4~in~nd6cs>=t"),
+    ] {
+        others.split(' ').for_each(|other| assert_eq!(chances(other), chances(plain), "{other}"));
+    }
+    assert_eq!(prints("4d6kh3 --digits 3"), prints("odds 4d6kh3 --digits 3"));
+    assert_eq!(rows("-d2")[0]["expression"], "'-d2");
+}
+
+#[test]
+fn explosions_have_no_cut_off() {
+    assert_eq!(chances("d6!>d8!")[1].1, "0.3546419190084862");
+    assert_eq!(rows("odds d6!~>=~601 --digits 5")[1]["probability"], "1.5306e-78");
+    let answer = json("odds 3d6! --exact");
+    let summary = &answer["summary"];
+    assert_eq!((&summary["mean"]["numerator"], &summary["mean"]["denominator"]), (&"63".into(), &"5".into()));
+    let (unlisted, last) =
+        (summary["unlisted"]["value"].as_f64().unwrap(), answer["rows"].as_array().unwrap().last().unwrap());
+    assert!(unlisted < 1e-12 && last["at_least"].as_f64().unwrap() >= 1e-12);
+    assert_eq!(json("odds d6!-d6!")["summary"]["mean"]["value"], 0.0);
+    assert_eq!(rows("odds 2d6! --depth 2").last().unwrap()["outcome"], "36");
+}
+
+#[test]
+fn a_summary_fraction_that_is_not_proved_is_left_out() {
+    let mean = &json("odds {d8!!,d6!!}kh1 --exact --digits 5")["summary"]["mean"];
+    assert_eq!((&mean["value"], mean.get("numerator")), (&6.4786.into(), None));
+}
+
+#[test]
+fn several_expressions_make_one_csv_and_a_json_line_each() {
+    assert_eq!(rows("odds d4 d6").len(), 10);
+    assert_eq!(prints("odds d4 d6 --format json").lines().count(), 2);
+}
+
+#[test]
+fn the_table_explains_and_summarises() {
+    assert!(prints("odds d20+5>=15").contains("55.00%, or 1 in 1.818"));
+    assert!(prints("odds 1000d6").lines().count() < 60);
+    assert!(text(&command("odds 5d6>=4").output().unwrap().stderr).contains("cs>=4"));
+}
+
+#[test]
+fn outcomes_never_wrap() {
+    assert_eq!(chances("d2*9223372036854775807*4")[1].0, "73786976294838206456");
+    assert_refused(&[("odds d6*99999999999999999999*99999999999999999999", "limit")]);
+}
+
+#[test]
+fn errors_point_and_offer_a_spelling() {
+    let deep = format!("odds {}1{}", "(".repeat(101), ")".repeat(101));
+    let (signs, long) = (format!("odds 1{}1", "-".repeat(9000)), format!("odds 1{}", "+1".repeat(5000)));
+    assert_refused(&[
+        ("odds 4d6~+", "  4d6 +\n       ^"),
+        ("odds ４ｄ６ｑ", "\n        ^^"),
+        ("odds 2d6r1", "ro1 for once, or rr1"),
+        ("odds 6d10cs>7", "cs>=7 or cs>=8"),
+        ("odds 5d4x10", "5d4*10 or 5d4!=10"),
+        ("odds 2d6kh1!", "2d6!kh1"),
+        ("odds 5d6kh3kl1", "dh1dl1"),
+        ("odds d6!>=~5", "trigger or a comparison"),
+        ("odds d1!", "every"),
+        ("odds d6rr<=6", "every"),
+        ("odds d0", "side"),
+        ("odds d6/(d2-1)", "zero"),
+        ("odds floor(d6/2+1)", "one division"),
+        ("odds 2²", "^"),
+        ("odds 2d6 + 3", "'2d6 + 3'"),
+        ("odds d6!>d8! --exact", "--depth"),
+        ("odds 999999999d999999999", "limit"),
+        ("odds 5000d5000kh2500", "limit"),
+        ("odds let~a=d1000~in~let~b=d1000~in~let~c=d1000~in~a+b+c", "limit"),
+        (&deep, "100 levels"),
+        (&signs, "100 levels"),
+        (&long, "10,000 characters"),
+    ]);
+    assert_eq!(chances(&format!("1{}", "+1".repeat(4999)))[0].0, "5000");
+    assert_eq!(chances(&format!("{}d2{}", "abs(".repeat(100), ")".repeat(100))).len(), 2);
+}

@@ -1,36 +1,25 @@
-//! Sharing independent jobs among the cores.
+//! Sharing work among the cores. Starting threads would slow the quickest commands, so work is
+//! shared only inside [`on_all_cores`].
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use rayon::prelude::*;
 
-pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
+/// Runs `work`, sharing out the maps within it if it is `long` enough to gain by that.
+pub fn on_all_cores<R: Send>(long: bool, work: impl FnOnce() -> R + Send) -> R {
+    if long { rayon::scope(|_| work()) } else { work() }
 }
 
-/// `items.iter().map(job)`, in order, on every core.
-pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mut done = Vec::new();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            match items.get(index) {
-                Some(item) => done.push((index, job(item))),
-                None => return done,
-            }
-        }
-    };
-    let threads = if items.len() < 2 { 1 } else { cores().min(items.len()) };
-    let mut done = thread::scope(|scope| {
-        // A thread that the system refuses only makes the work slower.
-        let helpers: Vec<_> =
-            (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-        let mut done = work();
-        for helper in helpers {
-            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
-    });
-    done.sort_unstable_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, result)| result).collect()
+/// `items.map(job)`, in order.
+pub fn map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    job: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    match cores() {
+        1 => items.into_iter().map(job).collect(),
+        _ => Vec::from_iter(items).into_par_iter().map(job).collect(),
+    }
+}
+
+/// How many cores a map would use here.
+pub fn cores() -> usize {
+    rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads())
 }

@@ -9,6 +9,7 @@ fn modal_strings() {
     assert_eq!(prints("monopoly --sides 4 --modal"), "101524\n");
     assert_eq!(prints("monopoly --modal --top 4"), "10240019\n");
     assert_eq!(prints("monopoly --sides 20 --deck random --modal"), "100005\n");
+    assert_eq!(json("monopoly --sides 4 --digits 4")["summary"]["rolls_per_turn"]["value"], 1.312);
     assert_eq!(prints("monopoly --modal --format csv"), "modal_string\n102400\n");
 }
 
@@ -99,7 +100,10 @@ fn a_seed_always_deals_the_same_order() {
         "goto 11, back 3, goto 5, stay, stay, stay, stay, next railroad, stay, next railroad, stay, goto 0, goto 39, \
          next utility, jail, goto 24"
     );
-    assert_eq!(prints("monopoly --shuffle 2 --modal"), "102419\n");
+    assert_eq!(prints("monopoly --shuffle 8 --modal"), "102419\n");
+    // Go and New York Avenue both round to 3.10% there, but the picture keeps their true order.
+    let picture = prints("monopoly --shuffle 8 --format svg");
+    assert!(picture.rfind(">New York Avenue<") < picture.rfind(">Go<"));
 }
 
 #[test]

@@ -25,6 +25,8 @@ fn known_fractions() {
         ("8d10!cs>=8", "12", "179034909961077/25000000000000000000"),
         ("longest_straight(8d10)", "8", "189/156250"),
         ("let~t=3d6kh1~in~5d6cs>=t", "5", "20047/559872"),
+        ("4d6!dl1cs1", "3", "1/625"),
+        ("d6!*d4!", "2", "1/12"),
         ("d6!>=5kh1", "6", "1/5"),
     ] {
         assert_eq!(
@@ -40,8 +42,9 @@ fn spellings_that_mean_the_same() {
     for (plain, others) in [
         ("4d6kh3", "４Ｄ６ＫＨ３ 4d6k3 4d6dl 4~d6dl1 {4d6}kh3"),
         ("2d6*2-1", "~2D6~×~2~−~1~ -1+2*2d6 -(1-2*2d6)"),
-        ("d6!", "d6x d6!6 d6!=6 d6!>=6 d6x>=6 d6!!"),
-        ("(d6!)>=5", "d6!~>=~5 d6!~>4 d6!≥d{5}"),
+        ("d6!", "d6x d6!6 d6!=6 d6!>=6 d6x>=6 d6!! d6!>=(2*3) let~t=5~in~d6!>=(t+1)"),
+        ("(d6!)>=5", "d6!~>=~5 d6!~>4 d6!≥d{5} d6!>=(d1+4)"),
+        ("3d6!cs>=4", "let~c=4~in~3d6!cs>=c"),
         ("d6~!=~d8", "d6!=d8 d6≠d8"),
         ("3d6cs>=4", "3d6cs~>=~4 let~n=3~in~let~t=4~in~nd6cs>=t"),
     ] {
@@ -61,6 +64,8 @@ fn explosions_have_no_cut_off() {
     let (unlisted, last) =
         (summary["unlisted"]["value"].as_f64().unwrap(), answer["rows"].as_array().unwrap().last().unwrap());
     assert!(unlisted < 1e-12 && last["at_least"].as_f64().unwrap() >= 1e-12);
+    assert_eq!(json("odds (d4!)d6 --exact")["summary"]["mean"]["numerator"], "35");
+    assert_eq!(chances("if(d6!~>=~500,5,10*d2-10)").len(), 3);
     assert_eq!(json("odds d6!-d6!")["summary"]["mean"]["value"], 0.0);
     assert_eq!(rows("odds 2d6! --depth 2").last().unwrap()["outcome"], "36");
 }
@@ -80,6 +85,7 @@ fn several_expressions_make_one_csv_and_a_json_line_each() {
 #[test]
 fn the_table_explains_and_summarises() {
     assert!(prints("odds d20+5>=15").contains("55.00%, or 1 in 1.818"));
+    assert!(text(&command("odds 2d6!>=8").output().unwrap().stderr).contains("nothing explodes"));
     assert!(prints("odds 1000d6").lines().count() < 60);
     assert!(text(&command("odds 5d6>=4").output().unwrap().stderr).contains("cs>=4"));
 }

@@ -22,6 +22,7 @@ fn a_word_reads_the_same_however_it_is_typed() {
     let weighted = rows("spell abcc --faces a:5,b:2,c");
     assert_eq!(rows("spell A,b,c:2 --faces a,a,a:3,~b,b，c"), weighted);
     assert_eq!(rows("spell 👨‍👩‍👧e\u{301}❤❤ --faces 👨‍👩‍👧:5,é:2,❤️"), weighted);
+    assert_eq!(rows("spell -1,-1 --faces -1,1 --dice 2")[0]["probability"], "0.25");
     assert_eq!(rows("spell aA --faces a,A --dice 2")[0]["probability"], "0.5");
 }
 
@@ -72,6 +73,7 @@ fn wrong_calls_name_their_cause() {
         ("spell ab:2 --faces a,b", "commas"),
         ("spell AB --faces ab,Ab", "could be"),
         ("spell a:10001 --faces a,b", "limit"),
+        ("spell unko --hand un --rolls 2", "never"),
         ("spell unko --hand unko", "--rolls"),
         ("spell unko --hand unko --rolls 2 --dice 4", "--dice"),
         ("spell unko --rolls 100 --dice 100000", "limit"),

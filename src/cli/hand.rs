@@ -22,6 +22,13 @@ pub fn run(question: &Question, typed: &str, dice: Option<u64>, output: Output) 
             counted(hand.length(), "die", "dice")
         );
     }
+    if hand.length() < question.goal.shortest() {
+        refuse!(
+            "--hand shows {}, which can never spell a word of {}; list every die that is showing",
+            counted(hand.length(), "die", "dice"),
+            question.goal.shortest()
+        );
+    }
     if let Some((face, _)) =
         die.faces.iter().zip(&hand.counts).find(|(face, count)| face.weight == 0 && **count > 0)
     {

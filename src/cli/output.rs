@@ -127,11 +127,16 @@ impl OutputFlags {
         let implied =
             if extension == "txt" { Some(Format::Table) } else { Format::from_str(&extension, false).ok() };
         match (self.format, implied) {
-            (Some(asked), Some(implied @ (Format::Xlsx | Format::Svg))) if asked != implied => refuse!(
-                "--format {} would not open as {}; leave --format out, or change the extension",
-                name_of(asked),
-                path.display()
-            ),
+            (Some(asked), Some(implied))
+                if asked != implied
+                    && [asked, implied].iter().any(|format| matches!(format, Format::Xlsx | Format::Svg)) =>
+            {
+                refuse!(
+                    "--format {} would not open as {}; leave --format out, or change the extension",
+                    name_of(asked),
+                    path.display()
+                )
+            }
             (asked, implied) => asked.or(implied).ok_or_else(|| {
                 let advice = "end it in .csv, .tsv, .json, .md, .xlsx or .svg, or add --format";
                 Refusal(format!("--output {} does not tell the format; {advice}", path.display())).into()
@@ -161,9 +166,13 @@ impl Output {
         self.notes.push(note);
     }
 
-    /// Adds a remark for the formats that have no room for the parameters and summary.
+    /// Whether the format has no room for the parameters and summary.
+    pub fn is_rows_only(&self) -> bool {
+        matches!(self.style.format, Format::Csv | Format::Tsv)
+    }
+
     pub fn note_if_rows_only(&mut self, note: String) {
-        if matches!(self.style.format, Format::Csv | Format::Tsv) {
+        if self.is_rows_only() {
             self.note(note);
         }
     }

@@ -4,6 +4,7 @@
 //! reach a draw, which [`with_draws_everywhere`] arranges.
 
 use super::chain::{Chain, Link, Node};
+use super::lanes::LANES;
 use anyhow::{Result, bail};
 use num_integer::Integer;
 
@@ -62,6 +63,20 @@ impl Events {
                 .for_each(|(slot, link)| *slot = link);
         }
         Self { draws, links }
+    }
+
+    /// Something for each link that is kept, listed by the block that it leads to. Of the links
+    /// that wrap, only `wraps` are kept.
+    pub fn by_block<T>(&self, wraps: &[usize], describe: impl Fn(usize, Link) -> T) -> Vec<Vec<T>> {
+        let (width, layers) = (self.draws.len(), self.links.len() / self.draws.len());
+        let mut blocks: Vec<_> =
+            (0..layers.div_ceil(LANES)).map(|_| Vec::with_capacity(width * LANES)).collect();
+        for event in
+            (0..self.links.len()).filter(|&event| !self.links[event].wraps).chain(wraps.iter().copied())
+        {
+            blocks[self.links[event].layer / LANES].push(describe(event, self.links[event]));
+        }
+        blocks
     }
 }
 

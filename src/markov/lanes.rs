@@ -3,11 +3,49 @@
 //! A vector is a run of blocks, each with one [`Lanes`] per node, for sixteen layers. A block
 //! fits the fastest cache, and a sum of `Lanes` stays in registers.
 
+use std::ops::{Deref, DerefMut};
+
 pub const LANES: usize = 16;
 
 pub type Lanes<T> = [T; LANES];
 
-/// Where a state is in a vector read as one flat slice.
+/// Adding this to a double below 2^51 leaves the nearest integer in its low bits. Unlike `as`,
+/// that has a vector form on every processor.
+pub const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// How many of `blocks` each core takes. Smaller shares would cost more to hand out than they save.
+pub fn share_length(blocks: usize) -> usize {
+    blocks.div_ceil(crate::parallel::cores()).max(4)
+}
+
+/// A run of `Lanes` that starts on a cache line, so that no vector load straddles two.
+pub struct Aligned<T> {
+    padded: Vec<T>,
+    start: usize,
+}
+
+impl<T: Clone> Aligned<T> {
+    pub fn filled(value: T, length: usize) -> Self {
+        let padded = vec![value; (length + 1) * LANES - 1];
+        Self { start: padded.as_ptr().align_offset(64).min(LANES - 1), padded }
+    }
+}
+
+impl<T> Deref for Aligned<T> {
+    type Target = [Lanes<T>];
+
+    fn deref(&self) -> &Self::Target {
+        self.padded[self.start..].as_chunks().0
+    }
+}
+
+impl<T> DerefMut for Aligned<T> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.padded[self.start..].as_chunks_mut().0
+    }
+}
+
+/// Where a state is in a vector read as one flat slice; with no `nodes`, within its block.
 pub fn place(nodes: usize, node: usize, layer: usize) -> usize {
     (layer / LANES * nodes + node) * LANES + layer % LANES
 }

@@ -10,6 +10,7 @@ use super::system::System;
 use super::ties::Ties;
 use crate::error::refuse;
 use crate::number::{Ball, Fraction, Precision, Value};
+use crate::parallel;
 use crate::progress::Progress;
 use anyhow::Result;
 use num_bigint::BigInt;
@@ -19,6 +20,8 @@ use std::ops::Range;
 
 /// In multiplications of doubles: about five minutes.
 const MOST_WORK: f64 = 2e12;
+/// Work that repays starting threads.
+const LONG_WORK: f64 = 1e8;
 /// Values still unsettled this many bits past their last digit are taken for ties.
 const TIE_BITS: u64 = 600;
 
@@ -93,7 +96,10 @@ impl LongRun {
             )?;
             let mut extra = 0;
             while extra < TIE_BITS && precision.bits() + extra < self.exact_bits() {
-                let balls = self.enclose(precision.bits() + extra, progress)?;
+                let bits = precision.bits() + extra;
+                let balls = parallel::on_all_cores(self.work_per_bit * bits as f64 > LONG_WORK, || {
+                    self.enclose(bits, progress)
+                })?;
                 if let Some(settled) = settle(&Visits::Within(balls, &self.ties)) {
                     return Ok(settled);
                 }
@@ -101,16 +107,18 @@ impl LongRun {
             }
             self.check_work(
                 None,
-                "two values seem equal, and proving it is past the limit on work; try other dice",
+                "two squares seem to tie, or a value to lie exactly on a half, and proving it is past the limit on work; \
+                 try one more of --digits, other --sides, or --deck random",
             )?;
         }
         self.check_work(
             None,
             "--exact is past the limit on work for this board; use --digits, or --deck random",
         )?;
-        let balls = self.enclose(self.exact_bits(), progress)?;
-        let exact = Visits::Exact(whole_numbers(&balls, self.denominator_bits)?);
-        Ok(settle(&exact).expect("exact values settle everything"))
+        let counts = parallel::on_all_cores(self.work(None) > LONG_WORK, || {
+            whole_numbers(&self.enclose(self.exact_bits(), progress)?, self.denominator_bits)
+        })?;
+        Ok(settle(&Visits::Exact(counts)).expect("exact values settle everything"))
     }
 
     fn check_work(&self, precision: Option<Precision>, message: &str) -> Result<()> {

@@ -7,65 +7,122 @@
 
 use super::chain::{Chain, Node};
 use super::closed_class::Events;
-use super::lanes::{LANES, Lanes, place};
+use super::lanes::{Aligned, LANES, Lanes, ROUNDER, place, share_length};
+use crate::parallel;
 use multiversion::multiversion;
 
 pub struct System {
     pub nodes: usize,
     pub blocks: usize,
-    pub ways: Vec<u32>,
-    inflows: Vec<Vec<(u32, u32)>>,
-    /// The links kept, from place to place in a flat vector.
-    links: Vec<(u32, u32)>,
+    pub ways: Vec<u64>,
+    /// For each node, the sources that move to it, grouped by weight to save multiplications.
+    inflows: Vec<Vec<(u32, Vec<u32>)>>,
+    /// For each block, its incoming links: from a flat place in the vector to one in the block.
+    links: Vec<Vec<(u32, u32)>>,
+    /// A step's ways·y is at most 2^this, which keeps every sum of a round within an `i64`.
+    pub step_bits: u32,
 }
 
 impl System {
     /// `wraps` are the events whose wrapping links are kept.
     pub fn new(chain: &Chain, events: &Events, wraps: &[usize]) -> Self {
         let (nodes, width) = (chain.nodes.len(), events.draws.len());
-        let forward = (0..events.links.len()).filter(|&event| !events.links[event].wraps);
-        let link = |event: usize| {
-            let to = events.links[event];
+        let links = events.by_block(wraps, |event, link| {
             (
                 place(nodes, events.draws[event % width], event / width) as u32,
-                place(nodes, to.node, to.layer) as u32,
+                place(0, link.node, link.layer) as u32,
             )
+        });
+        let by_weight = |mut moves: Vec<(usize, u32)>| {
+            moves.sort_by_key(|&(_, weight)| weight);
+            moves
+                .chunk_by(|a, b| a.1 == b.1)
+                .map(|run| (run[0].1, run.iter().map(|&(source, _)| source as u32).collect()))
+                .collect()
         };
-        let narrow = |moves: Vec<(usize, u32)>| {
-            moves.into_iter().map(|(source, weight)| (source as u32, weight)).collect()
-        };
+        // An equation has at most one term per node and its own; a node's sum, one per layer.
+        let terms = (nodes + 1).max(links.len() * LANES);
         Self {
             nodes,
-            blocks: chain.layers().div_ceil(LANES),
-            ways: chain.nodes.iter().map(Node::ways).map(|ways| ways as u32).collect(),
-            inflows: chain.inflows().into_iter().map(narrow).collect(),
-            links: forward.chain(wraps.iter().copied()).map(link).collect(),
+            blocks: links.len(),
+            ways: chain.nodes.iter().map(Node::ways).collect(),
+            inflows: chain.inflows().into_iter().map(by_weight).collect(),
+            links,
+            step_bits: (60 - terms.ilog2()).min(50),
         }
     }
 
-    /// Replaces `residual` by `residual`·2^`shift` − A·`step`. The caller rules out overflow.
-    pub fn subtract(&self, residual: &mut [Lanes<i64>], shift: u32, step: &[Lanes<i64>]) {
-        for (residual, step) in residual.chunks_mut(self.nodes).zip(step.chunks(self.nodes)) {
-            subtract_moves(self, residual, shift, step);
-        }
-        let (residual, step) = (residual.as_flattened_mut(), step.as_flattened());
-        for &(from, to) in &self.links {
-            residual[to as usize] += step[from as usize];
-        }
+    /// Rounds `guess`·2^`shift` to a step, and replaces `residual` by `residual`·2^`shift` − A·step.
+    /// The caller keeps the shifted residual within 2^62.
+    ///
+    /// Returns each node's sum of the step, and a bound on the new residual's entries.
+    pub fn advance(&self, residual: &mut [Lanes<i64>], shift: u32, guess: &[Lanes<f64>]) -> (Vec<i64>, u64) {
+        let share = share_length(self.blocks);
+        let shares = residual
+            .chunks_mut(share * self.nodes)
+            .zip(guess.chunks(share * self.nodes))
+            .zip(self.links.chunks(share));
+        let parts = parallel::map(shares, |((residual, own), links)| {
+            advance_share(self, residual, shift, own, links, guess.as_flattened())
+        });
+        let sums = (0..self.nodes).map(|node| parts.iter().flat_map(|(sums, _)| sums[node]).sum()).collect();
+        (sums, parts.iter().fold(0, |bound, (_, own)| bound | own))
     }
 }
 
+/// The integer nearest to `value`, clamped to ±`cap` whatever the double holds, NaN included.
+#[inline(always)]
+fn rounded(value: f64, cap: f64) -> i64 {
+    let below = if value < cap { value } else { cap };
+    let clamped = if below > -cap { below } else { -cap };
+    (clamped + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+}
+
 #[multiversion(targets("x86_64+avx2"))]
-fn subtract_moves(system: &System, residual: &mut [Lanes<i64>], shift: u32, step: &[Lanes<i64>]) {
-    for (node, (inflow, &ways)) in system.inflows.iter().zip(&system.ways).enumerate() {
-        let mut sum: Lanes<i64> =
-            std::array::from_fn(|lane| (residual[node][lane] << shift) - i64::from(ways) * step[node][lane]);
-        for &(source, weight) in inflow {
-            let term = &step[source as usize];
+fn advance_share(
+    system: &System,
+    residual: &mut [Lanes<i64>],
+    shift: u32,
+    guess: &[Lanes<f64>],
+    links: &[Vec<(u32, u32)>],
+    whole_guess: &[f64],
+) -> (Aligned<i64>, u64) {
+    let (factor, most) = ((1u64 << shift) as f64, 1u64 << system.step_bits);
+    let caps: Vec<_> = system.ways.iter().map(|ways| (most / ways) as f64).collect();
+    let (mut step, mut totals) = (Aligned::filled(0, system.nodes), Aligned::filled(0, system.nodes));
+    let (step, sums) = (&mut step[..], &mut totals[..]);
+    // The bitwise or of the sizes is at least their maximum, and less than twice it.
+    let mut sizes = [0; LANES];
+    for ((residual, guess), links) in
+        residual.chunks_mut(system.nodes).zip(guess.chunks(system.nodes)).zip(links)
+    {
+        for node in 0..system.nodes {
+            let (ways, cap) = (i64::from(system.ways[node] as u32), caps[node]);
+            let (guess, step, sum, residual) =
+                (&guess[node], &mut step[node], &mut sums[node], &mut residual[node]);
             for lane in 0..LANES {
-                sum[lane] += i64::from(weight) * term[lane];
+                step[lane] = rounded(guess[lane] * factor, cap);
+                sum[lane] += step[lane];
+                residual[lane] = (residual[lane] << shift) - ways * step[lane];
             }
         }
-        residual[node] = sum;
+        // A draw has one way, so its own block rounds its step with this same cap.
+        for &(from, to) in links {
+            residual.as_flattened_mut()[to as usize] +=
+                rounded(whole_guess[from as usize] * factor, most as f64);
+        }
+        for (residual, inflow) in residual.iter_mut().zip(&system.inflows) {
+            let mut total = *residual;
+            for (weight, sources) in inflow {
+                let mut alike = [0; LANES];
+                for &source in sources {
+                    alike.iter_mut().zip(&step[source as usize]).for_each(|(sum, term)| *sum += term);
+                }
+                total.iter_mut().zip(alike).for_each(|(total, sum)| *total += i64::from(*weight) * sum);
+            }
+            sizes.iter_mut().zip(total).for_each(|(size, entry)| *size |= entry.unsigned_abs());
+            *residual = total;
+        }
     }
+    (totals, sizes.into_iter().fold(0, |bound, size| bound | size))
 }

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 
 /// Effort spent before leaving a tie to the fractions.
 const MOST_STEPS: usize = 12;
-const MOST_DRAWS_COMPARED: usize = 40;
+const MOST_DRAWS_COMPARED: usize = 120;
 
 /// Points for each node, which may be negative.
 type Difference = Vec<BigInt>;

@@ -3,7 +3,7 @@
 use super::graph::Graph;
 use super::rules::{Game, Jail, Token};
 use crate::markov::{LongRun, Measure, Visits};
-use crate::number::{Precision, Value};
+use crate::number::{Fraction, Precision, Value};
 use crate::progress::Progress;
 use anyhow::Result;
 use std::cmp::Ordering;
@@ -34,7 +34,8 @@ pub struct Solver {
     long_run: LongRun,
     squares: usize,
     per: Per,
-    rulebook: bool,
+    jail: Jail,
+    sides: u64,
 }
 
 // The order of the measures; the squares follow.
@@ -59,7 +60,8 @@ impl Solver {
             long_run: LongRun::new(graph.chain, measures)?,
             squares,
             per,
-            rulebook: game.jail != Jail::Euler,
+            jail: game.jail,
+            sides: game.sides as u64,
         })
     }
 
@@ -77,8 +79,16 @@ impl Solver {
     ) -> Result<T> {
         let counted = if self.per == Per::Turn { TURNS } else { ROLLS };
         self.long_run.settle(precision, progress, |visits| {
-            let odds = Odds::from_visits(visits, JAILED, self.squares, counted, self.rulebook)?;
-            settle(Odds { rolls_per_turn: visits.ratios(ROLLS..TURNS, TURNS)?.pop(), ..odds })
+            let odds = Odds::from_visits(visits, JAILED, self.squares, counted, self.jail)?;
+            // Under Euler's rule only the dice end a turn: a second roll follows one double, and a
+            // third two. That is often a short decimal, which an enclosure could not round.
+            let rolls_per_turn = match self.jail {
+                Jail::Euler => {
+                    Some(Fraction::new(self.sides.pow(2) + self.sides + 1, self.sides.pow(2)).into())
+                }
+                _ => visits.ratios(ROLLS..TURNS, TURNS)?.pop(),
+            };
+            settle(Odds { rolls_per_turn, ..odds })
         })
     }
 }
@@ -99,11 +109,11 @@ impl Odds {
         first: usize,
         squares: usize,
         total: usize,
-        rulebook: bool,
+        jail: Jail,
     ) -> Option<Self> {
         let ranking = ranking(squares, |a, b| visits.compare(first + 1 + b, first + 1 + a))?;
         let mut shares = visits.ratios(first..first + 1 + squares, total)?;
-        let in_jail = Some(shares.remove(0)).filter(|_| rulebook);
+        let in_jail = Some(shares.remove(0)).filter(|_| jail != Jail::Euler);
         Some(Self { shares, ranking, in_jail, rolls_per_turn: None })
     }
 }

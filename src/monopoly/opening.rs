@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Place};
 use super::odds::{Odds, Per, resting_measures};
-use super::rules::{Game, Jail, Step};
+use super::rules::{Game, Step};
 use crate::error::refuse;
 use crate::markov::{Chain, Node, Visits};
 use crate::progress::Progress;
@@ -57,8 +57,7 @@ impl Odds {
             [graph.rolls_where(|_| true)].into_iter().chain(resting_measures(&graph, squares, Per::Roll));
         let counts =
             measures.map(|measure| measure.iter().flat_map(|&(node, _)| &before[node]).sum()).collect();
-        Ok(Self::from_visits(&Visits::Exact(counts), 1, squares, 0, game.jail != Jail::Euler)
-            .expect("counts are exact"))
+        Ok(Self::from_visits(&Visits::Exact(counts), 1, squares, 0, game.jail).expect("counts are exact"))
     }
 }
 

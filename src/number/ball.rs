@@ -3,6 +3,7 @@
 //! Every operation returns a ball that holds the result for all operands in the given balls.
 //! Whatever is cut from the middle is added to the radius, so nothing is ever assumed.
 
+use super::leading::Leading;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, Zero};
 
@@ -22,7 +23,9 @@ impl Ball {
 
     pub fn new(middle: BigInt, radius: BigUint, exponent: i64, bits: u64) -> Self {
         let longest = middle.bits().max(radius.bits());
-        Self { middle, radius, exponent, bits }.cut(longest.saturating_sub(bits))
+        let mut ball = Self { middle, radius, exponent, bits };
+        ball.cut(longest.saturating_sub(bits));
+        ball
     }
 
     pub fn integer(value: impl Into<BigInt>, bits: u64) -> Self {
@@ -43,6 +46,12 @@ impl Ball {
         let (least, most) = (a.min(c), b.max(d));
         let width = (&most - &least).into_parts().1;
         Self::new(least + most, width, exponent - 1, low.bits.min(high.bits))
+    }
+
+    /// None unless the ball is narrow and positive.
+    pub(super) fn leading_bits(&self) -> Option<Leading> {
+        Leading::around(self.middle.magnitude(), &self.radius, self.exponent)
+            .filter(|_| self.middle.is_positive())
     }
 
     pub fn bits(&self) -> u64 {
@@ -100,6 +109,17 @@ impl Ball {
     pub fn negated(mut self) -> Self {
         self.middle = -self.middle;
         self
+    }
+
+    /// The product with an integer, in place.
+    pub fn scale(&mut self, factor: u64) {
+        self.middle *= factor;
+        self.radius *= factor;
+        // Cutting a word at a time makes most steps a single multiplication.
+        let excess = self.middle.bits().max(self.radius.bits()).saturating_sub(self.bits);
+        if excess > 64 {
+            self.cut(excess);
+        }
     }
 
     pub fn plus(&self, other: &Self) -> Self {
@@ -170,11 +190,15 @@ impl Ball {
             Ok(up) => {
                 Self { middle: &self.middle << up, radius: &self.radius << up, exponent, bits: self.bits }
             }
-            Err(_) => self.clone().cut(exponent.abs_diff(self.exponent)),
+            Err(_) => {
+                let mut coarser = self.clone();
+                coarser.cut(exponent.abs_diff(self.exponent));
+                coarser
+            }
         }
     }
 
-    fn cut(mut self, bits: u64) -> Self {
+    fn cut(&mut self, bits: u64) {
         if bits > 0 {
             // The middle and the radius each lose less than one new unit.
             self.middle >>= bits;
@@ -182,7 +206,6 @@ impl Ball {
             self.radius += 2u8;
             self.exponent += bits as i64;
         }
-        self
     }
 }
 
@@ -214,6 +237,9 @@ mod tests {
                 assert!(holds(&quotient, &(exact / &y)));
             }
             assert!(holds(&a.times(&a).sqrt(), &x.abs()));
+            let mut scaled = a.clone();
+            (0..3).for_each(|_| scaled.scale(u64::MAX));
+            assert!(holds(&scaled, &(&x * BigInt::from(u64::MAX).pow(3))));
             let hull = Ball::hull(&a, &c);
             assert!(holds(&hull, &x) && holds(&hull, &z));
         }

@@ -10,10 +10,32 @@ pub enum Decimal {
     Digits { negative: bool, digits: String, exponent: i64 },
 }
 
-/// The exponents written out in full. They are those of `ryu`, so both kinds look alike.
+/// The exponents written out in full. They are those of `zmij`, so both kinds look alike.
 const ORDINARY: std::ops::Range<i64> = -5..16;
 
 impl Decimal {
+    /// Appends the number. Long tables spend much of their time here, so it avoids `fmt`.
+    pub fn push_to(&self, text: &mut String) {
+        let (digits, exponent) = match self {
+            Self::Double(value) => return text.push_str(zmij::Buffer::new().format_finite(*value)),
+            Self::Digits { negative, digits, exponent } => {
+                text.extend(negative.then_some('-'));
+                (digits.as_str(), *exponent)
+            }
+        };
+        let zeros = |count: usize| "0".repeat(count);
+        if !ORDINARY.contains(&exponent) {
+            let (first, rest) = digits.split_at(1);
+            let (point, e) = (if rest.is_empty() { "" } else { "." }, if exponent < 0 { "e" } else { "e+" });
+            return text.extend([first, point, rest, e, itoa::Buffer::new().format(exponent)]);
+        }
+        match usize::try_from(exponent).map(|exponent| exponent + 1) {
+            Err(_) => text.extend(["0.", &zeros((-exponent - 1) as usize), digits]),
+            Ok(whole) if whole >= digits.len() => text.extend([digits, &zeros(whole - digits.len())]),
+            Ok(whole) => text.extend([&digits[..whole], ".", &digits[whole..]]),
+        }
+    }
+
     /// The nearest double, for drawing: zero or infinite outside its range.
     pub fn to_f64(&self) -> f64 {
         match self {
@@ -34,23 +56,8 @@ impl Decimal {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (digits, exponent) = match self {
-            Self::Double(value) => return f.write_str(ryu::Buffer::new().format_finite(*value)),
-            Self::Digits { negative, digits, exponent } => {
-                f.write_str(if *negative { "-" } else { "" })?;
-                (digits, *exponent)
-            }
-        };
-        let zeros = |count: usize| "0".repeat(count);
-        if !ORDINARY.contains(&exponent) {
-            let (first, rest) = digits.split_at(1);
-            let point = if rest.is_empty() { "" } else { "." };
-            return write!(f, "{first}{point}{rest}e{exponent}");
-        }
-        match usize::try_from(exponent).map(|exponent| exponent + 1) {
-            Err(_) => write!(f, "0.{}{digits}", zeros((-exponent - 1) as usize)),
-            Ok(whole) if whole >= digits.len() => write!(f, "{digits}{}", zeros(whole - digits.len())),
-            Ok(whole) => write!(f, "{}.{}", &digits[..whole], &digits[whole..]),
-        }
+        let mut text = String::new();
+        self.push_to(&mut text);
+        f.write_str(&text)
     }
 }

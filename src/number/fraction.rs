@@ -35,9 +35,12 @@ impl Fraction {
     /// part is short in practice, and each fraction's own gcd is taken against it.
     pub fn reduce_together(numerators: &[BigInt], denominator: &BigInt) -> Vec<Self> {
         let telling: Vec<_> = numerators.iter().filter(|n| !n.is_zero()).collect();
-        let shares: Vec<_> = telling.chunks(telling.len().div_ceil(parallel::cores()).max(1)).collect();
-        let product = |share: &&[&BigInt]| share.iter().fold(BigInt::ONE, |p, &n| p * n % denominator);
-        let products = parallel::map(&shares, product);
+        let products = parallel::on_all_cores(denominator.bits() > 10_000, || {
+            let shares = telling.chunks(telling.len().div_ceil(parallel::cores()).max(1));
+            parallel::map(shares, |share| {
+                share.iter().fold(BigInt::ONE, |product, &next| product * next % denominator)
+            })
+        });
         let common = gcd(&products.into_iter().product(), denominator);
         let reduce = |numerator: &BigInt| {
             if numerator.is_zero() {

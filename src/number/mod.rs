@@ -5,6 +5,7 @@ mod decimal;
 mod euclid;
 mod factored;
 mod fraction;
+mod leading;
 mod rounding;
 mod value;
 
@@ -13,7 +14,7 @@ pub use decimal::Decimal;
 pub use euclid::{gcd, simplest_denominator};
 pub use factored::Factored;
 pub use fraction::Fraction;
-pub use rounding::Precision;
+pub use rounding::{Divisor, Precision};
 pub use value::Value;
 
 use num_bigint::BigInt;

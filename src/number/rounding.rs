@@ -4,12 +4,13 @@
 //! does the true value between them. If they do not, the caller must find a smaller ball or
 //! the fraction itself, which is rounded by integer division.
 
+use super::leading::{self, Leading, double_from, exponent_at_most};
 use super::{Ball, Decimal, Fraction, Value};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 use std::cmp::Ordering;
-use std::f64::consts::{LOG2_10, LOG10_2};
+use std::f64::consts::LOG2_10;
 
 /// How many digits a printed number gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,18 @@ const BEYOND_DOUBLE: u32 = 17;
 /// The binary exponents of the values that round to normal doubles.
 const NORMAL: std::ops::Range<i64> = -1022..1023;
 
+/// A denominator that many numerators share, prepared once.
+pub struct Divisor {
+    value: BigInt,
+    reciprocal: Leading,
+}
+
+impl Divisor {
+    pub fn new(value: BigInt) -> Self {
+        Self { reciprocal: Leading::reciprocal(value.magnitude()), value }
+    }
+}
+
 impl Precision {
     /// The accuracy that nearly always settles the last digit.
     pub fn bits(self) -> u64 {
@@ -39,13 +52,24 @@ impl Precision {
     pub fn round(self, value: &Value) -> Option<Decimal> {
         match value {
             Value::Exact(fraction) => Some(self.round_fraction(fraction)),
-            Value::Within(ball) => self.round_ball(ball),
+            Value::Within(ball) => {
+                ball.leading_bits().and_then(|own| self.round_leading(own)).or_else(|| self.round_ball(ball))
+            }
         }
     }
 
     pub fn round_fraction(self, fraction: &Fraction) -> Decimal {
         self.round_ball(&fraction.enclose(self.working_bits()))
             .unwrap_or_else(|| self.round_by_division(fraction))
+    }
+
+    /// `ways`·`scale`/`divisor`, for `ways` that are not negative.
+    pub fn round_share(self, ways: &BigInt, scale: u64, divisor: &Divisor) -> Decimal {
+        let quick = Leading::of(ways.magnitude()).and_then(|ways| {
+            let share = ways.times(divisor.reciprocal);
+            self.round_leading(if scale == 1 { share } else { share.times(Leading::small(scale)) })
+        });
+        quick.unwrap_or_else(|| self.round_fraction(&Fraction::new(ways * scale, divisor.value.clone())))
     }
 
     /// The rounded square root, if it is settled.
@@ -75,6 +99,15 @@ impl Precision {
         }
     }
 
+    fn round_leading(self, value: Leading) -> Option<Decimal> {
+        match (self, [0, 1].map(|more| NORMAL.contains(&(value.binade() + more)))) {
+            (Self::Double, [true, true]) => value.to_double().map(Decimal::Double),
+            (Self::Double, [false, false]) => value.to_digits(BEYOND_DOUBLE),
+            (Self::Digits(digits @ ..=leading::MOST_DIGITS), _) => value.to_digits(digits),
+            _ => None,
+        }
+    }
+
     fn round_ball(self, ball: &Ball) -> Option<Decimal> {
         let negative = match ball.sign()? {
             Ordering::Equal => return Some(self.zero()),
@@ -92,8 +125,7 @@ impl Precision {
             }
             _ => return None,
         };
-        // The guess is never above the true exponent, and at most two below it.
-        let mut exponent = (binade(&low) as f64 * LOG10_2 - 0.01).floor() as i64;
+        let mut exponent = exponent_at_most(binade(&low));
         let ten = Ball::integer(10, size.bits().max(self.working_bits()));
         let places = i64::from(digits) - 1 - exponent;
         let power = ten.pow(places.unsigned_abs());
@@ -137,7 +169,7 @@ impl Precision {
             }
             Self::Double => BEYOND_DOUBLE,
         };
-        let mut exponent = (binade as f64 * LOG10_2 - 0.01).floor() as i64;
+        let mut exponent = exponent_at_most(binade);
         loop {
             let text = nearest_quotient(scaled(10, i64::from(digits) - 1 - exponent)).to_string();
             if text.len() == digits as usize {
@@ -152,9 +184,7 @@ impl Precision {
 fn nearest_double(mantissa: &BigUint, exponent: i64) -> f64 {
     let length = mantissa.bits() as i64;
     let rounded = nearest_integer(mantissa.clone().into(), 53 - length);
-    let rounded = rounded.to_u64().expect("at most 2^53");
-    // The leading one, or a carry past it, is added into the exponent field.
-    f64::from_bits((((length + exponent + 1021) as u64) << 52) + rounded)
+    double_from(rounded.to_u64().expect("at most 2^53"), length + exponent - 1)
 }
 
 /// The integer nearest to `mantissa` × 2^`exponent`.
@@ -235,14 +265,27 @@ mod tests {
     #[test]
     fn leading_bits_agree_with_division() {
         let mut random = Random::new(4);
-        for case in 0..4000 {
+        for case in 0..12_000 {
             let mut power = || {
                 let most = if case % 2 == 0 { 4 } else { 400 };
                 BigInt::from(1 + random.below(20)).pow(random.below(most) as u32)
             };
             let fraction = Fraction::new(power() * power() * (1 - case % 3), power());
             for precision in [Precision::Double, Precision::Digits(1 + case as u32 % 40)] {
-                assert_eq!(precision.round_fraction(&fraction), precision.round_by_division(&fraction));
+                let expected = precision.round_by_division(&fraction);
+                assert_eq!(precision.round_fraction(&fraction), expected);
+                assert!(
+                    precision
+                        .round(&fraction.enclose(70 + case as u64 % 99).into())
+                        .is_none_or(|own| own == expected)
+                );
+                let (ways, divisor) =
+                    (fraction.numerator().abs(), Divisor::new(fraction.denominator().clone()));
+                let percent = Fraction::new(&ways * 100, divisor.value.clone());
+                assert_eq!(
+                    precision.round_share(&ways, 100, &divisor),
+                    precision.round_by_division(&percent)
+                );
             }
             let double = fraction.clone().into_ratio().to_f64().unwrap();
             if double.is_normal() && double.abs() < 1e307 {

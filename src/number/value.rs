@@ -52,7 +52,11 @@ impl Value {
     pub fn scaled(&self, factor: u64) -> Self {
         match self {
             Self::Exact(fraction) => fraction.scaled(factor).into(),
-            Self::Within(ball) => ball.times(&Ball::integer(factor, ball.bits())).into(),
+            Self::Within(ball) => {
+                let mut product = ball.clone();
+                product.scale(factor);
+                product.into()
+            }
         }
     }
 

@@ -1,19 +1,64 @@
 //! An operator on two independent rolls.
 
+use super::cost::{Price, Shape};
 use super::distribution::{Distribution, Weights, add_scaled, collect, sum};
 use super::operator::{Operator, within_limit};
+use super::span::{ENDLESS, Span};
 use crate::error::refuse;
 use anyhow::Result;
 use num_bigint::BigInt;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+/// The pairs that a product of two unbounded rolls can leave vague: those that are very rare,
+/// and land where vague weight does anyway. A prime outcome needs one factor followed all the
+/// way, and without this the pairs would grow as the square of that depth.
+#[derive(Clone, Copy)]
+struct Negligible {
+    from: i128,
+    /// The length of a weight that is rare enough.
+    bits: u64,
+}
+
+impl Negligible {
+    fn of(a: &Distribution, operator: Operator, b: &Distribution) -> Option<Self> {
+        let ([(x, x_weight)], [(y, y_weight)]) = (&a.vague[..], &b.vague[..]) else { return None };
+        let (a_least, b_least) = (a.span().low, b.span().low);
+        let rarity = (a.total.bits() - x_weight.bits() as f64).min(b.total.bits() - y_weight.bits() as f64);
+        (operator == Operator::Multiply && a_least > 0 && b_least > 0).then(|| Self {
+            from: x.low.saturating_mul(b_least).min(y.low.saturating_mul(a_least)),
+            bits: (a.total.bits() + b.total.bits() - 180.0 - rarity / 8.0) as u64,
+        })
+    }
+
+    fn covers(self, x: &(i128, BigInt), y: &(i128, BigInt)) -> bool {
+        x.1.bits() + y.1.bits() < self.bits && x.0.saturating_mul(y.0) >= self.from
+    }
+}
+
+/// What [`combine`] will cost.
+pub fn price(a: &Distribution, operator: Operator, b: &Distribution) -> Price {
+    let mut price = Shape::of(a).combined(operator, Shape::of(b));
+    let pairs = (a.known.len() * b.known.len()) as f64;
+    if let Some(skip) = Negligible::of(a, operator, b).filter(|_| pairs < 1e9) {
+        let kept =
+            a.known.iter().map(|x| b.known.iter().filter(|y| !skip.covers(x, y)).count()).sum::<usize>()
+                as f64;
+        price = Price {
+            shape: Shape::new(price.shape.span, kept, price.shape.bits),
+            work: price.work * kept / pairs + 8.0 * pairs,
+        };
+    }
+    price
+}
+
 pub fn combine(a: &Distribution, operator: Operator, b: &Distribution) -> Result<Distribution> {
+    let skip = Negligible::of(a, operator, b);
     let known = match operator {
         Operator::Subtract => return combine(a, Operator::Add, &b.negated()),
         Operator::Add => convolve(&a.known, &b.known)?,
         Operator::Compare(_) | Operator::Min | Operator::Max => by_order(&a.known, operator, &b.known),
-        Operator::Multiply | Operator::Divide(_) => by_pairs(&a.known, operator, &b.known)?,
+        Operator::Multiply | Operator::Divide(_) => by_pairs(&a.known, operator, &b.known, skip)?,
     };
     if matches!(operator, Operator::Divide(_)) && b.entries().any(|(span, _)| span.contains(0)) {
         refuse!("this may divide by zero after enough explosions; guard the divisor, as in max(1, …)");
@@ -26,6 +71,9 @@ pub fn combine(a: &Distribution, operator: Operator, b: &Distribution) -> Result
         a.entries()
             .take(a.known.len())
             .for_each(|(other, its)| result.add(operator.span(other, *span), weight * its));
+    }
+    if let Some(skip) = skip {
+        result = result.with_rest_in(Span::new(skip.from, ENDLESS));
     }
     if !result.vague.is_empty() && matches!(operator, Operator::Add | Operator::Multiply) {
         let moments = a.exact_moments().zip(b.exact_moments());
@@ -43,18 +91,18 @@ pub fn convolve(a: &Weights, b: &Weights) -> Result<Weights> {
         within_limit(outcome + long[long.len() - 1].0)?;
         // Merging into a far longer list, as with d100*100 + d100, would cost more than the terms.
         if sums.len() > 16 * long.len() + 1000 {
-            return by_pairs(a, Operator::Add, b);
+            return by_pairs(a, Operator::Add, b, None);
         }
         add_scaled(&mut sums, long, *outcome, weight);
     }
     Ok(sums)
 }
 
-fn by_pairs(a: &Weights, operator: Operator, b: &Weights) -> Result<Weights> {
+fn by_pairs(a: &Weights, operator: Operator, b: &Weights, skip: Option<Negligible>) -> Result<Weights> {
     let mut results: BTreeMap<i128, BigInt> = BTreeMap::new();
-    for (x, weight) in a {
-        for (y, its) in b {
-            *results.entry(operator.apply(*x, *y)?).or_default() += weight * its;
+    for x in a {
+        for y in b.iter().filter(|y| !skip.is_some_and(|skip| skip.covers(x, y))) {
+            *results.entry(operator.apply(x.0, y.0)?).or_default() += &x.1 * &y.1;
         }
     }
     Ok(results.into_iter().collect())

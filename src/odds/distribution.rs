@@ -113,6 +113,13 @@ impl Moments {
         }
     }
 
+    /// Of the sum of independent copies, as many as an independent `count`.
+    pub fn repeated(&self, count: &Self) -> Self {
+        let square =
+            count.mean.times(&self.variance()).plus(&count.square.times(&self.mean).times(&self.mean));
+        Self { mean: count.mean.times(&self.mean).reduced(), square: square.reduced() }
+    }
+
     /// Of the product with an independent roll.
     pub fn times(&self, other: &Self) -> Self {
         Self {

@@ -1,13 +1,13 @@
 //! From an expression to its distribution.
 
-use super::combine::combine;
+use super::combine::{self, combine};
 use super::cost::{Price, Shape};
 use super::distribution::{Distribution, Mixture};
 use super::operator::{Operator, Relation};
 use super::parser::Source;
 use super::pool::{Depth, Pool};
 use super::span::{ENDLESS, Span};
-use super::syntax::{Dice, Expr, Faces, Link, Roll, Score};
+use super::syntax::{Dice, Expr, Faces, Link, Member, Roll, Score};
 use crate::number::Factored;
 use crate::progress::Progress;
 use anyhow::Result;
@@ -18,7 +18,8 @@ pub struct Evaluator<'a> {
     depth: Depth,
     /// What each name stands for in the case at hand.
     names: Vec<Span>,
-    spent: f64,
+    /// The work priced so far.
+    pub spent: f64,
     expected: f64,
     progress: &'a Progress,
 }
@@ -70,7 +71,7 @@ impl<'a> Evaluator<'a> {
         };
         for (operator, written) in rest {
             let operand = self.evaluate(written)?;
-            self.spend(&Shape::of(&so_far).combined(operator, Shape::of(&operand)))?;
+            self.spend(&combine::price(&so_far, operator, &operand))?;
             so_far = combine(&so_far, operator, &operand).map_err(|fault| {
                 let link =
                     links.iter().find(|link| std::ptr::eq(&link.operand, written)).unwrap_or(&links[0]);
@@ -84,14 +85,26 @@ impl<'a> Evaluator<'a> {
         let rolled = roll.rolled_numbers();
         let numbers = rolled.iter().map(|number| self.evaluate(number)).collect::<Result<Vec<_>>>()?;
         let totals = roll.totals().map(|total| self.evaluate(total)).collect::<Result<Vec<_>>>()?;
-        self.for_each_case(&numbers, |this, spans| {
+        let mut result = self.for_each_case(&numbers, |this, spans| {
             let Some(values) = spans.iter().map(|span| span.as_point()).collect::<Option<Vec<_>>>() else {
                 return Ok(Distribution::within(vague_roll(roll, &rolled, spans)));
             };
             let pool = Pool::new(roll, lookup(&rolled, &values), this.depth);
             let result = pool.and_then(|pool| this.throw(&pool, totals.clone()));
             result.map_err(|fault| this.source.fault(roll.place.clone(), fault))
-        })
+        })?;
+        // An exploding count of dice leaves weight vague, but Wald's identities give the moments.
+        if let ([Member::Dice(dice)], [count]) = (&roll.members[..], &numbers[..])
+            && std::ptr::eq(rolled[0], &dice.count)
+            && !count.vague.is_empty()
+            && roll.keep.is_none()
+            && !matches!(roll.score, Score::Pattern(_))
+        {
+            let one = self.throw(&Pool::new(roll, lookup(&rolled, &[1]), self.depth)?, Vec::new())?;
+            result.moments =
+                one.exact_moments().zip(count.exact_moments()).map(|(one, count)| one.repeated(&count));
+        }
+        Ok(result)
     }
 
     fn throw(&mut self, pool: &Pool, totals: Vec<Distribution>) -> Result<Distribution> {

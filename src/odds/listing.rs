@@ -2,7 +2,7 @@
 
 use super::distribution::{Distribution, power_sums, sum};
 use super::span::Span;
-use crate::number::{Ball, Fraction, Value};
+use crate::number::{Ball, Decimal, Divisor, Fraction, Precision, Value};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::ops::{Deref, Range, RangeInclusive};
@@ -71,9 +71,9 @@ impl Listing {
 
     /// Whether a rare outcome may be missing from a roll that has no open end.
     pub fn may_lack_an_outcome(&self) -> bool {
-        let unknown =
-            |end: i128| self.distribution.known.binary_search_by_key(&end, |entry| entry.0).is_err();
-        self.vague_spans().any(|span| span.is_bounded() && (unknown(span.low) || unknown(span.high)))
+        let known_in =
+            |span: Span| self.distribution.known.iter().filter(|entry| span.contains(entry.0)).count();
+        self.vague_spans().any(|span| span.is_bounded() && (known_in(span) as f64) < span.length())
     }
 
     pub(super) fn vague_spans(&self) -> impl Iterator<Item = Span> {
@@ -95,6 +95,25 @@ impl Listing {
         this.listed.clone().map(move |index| {
             let outcome = this.distribution.known[index].0;
             this.line(&mut cursor, outcome..=outcome)
+        })
+    }
+
+    /// For a finite roll, a quicker way to what [`Self::lines`] would round to: each outcome with
+    /// its probability, percentage, `at_least` and `at_most`.
+    pub fn rounded_lines(
+        this: impl Deref<Target = Self>,
+        precision: Precision,
+    ) -> impl Iterator<Item = (i128, [Decimal; 4])> {
+        debug_assert!(this.is_finite());
+        let (divisor, mut at_least, mut at_most) =
+            (Divisor::new(this.total.clone()), this.total.clone(), BigInt::ZERO);
+        this.listed.clone().map(move |index| {
+            let (outcome, weight) = &this.distribution.known[index];
+            at_most += weight;
+            let round = |ways, scale| precision.round_share(ways, scale, &divisor);
+            let shares = [round(weight, 1), round(weight, 100), round(&at_least, 1), round(&at_most, 1)];
+            at_least -= weight;
+            (*outcome, shares)
         })
     }
 

@@ -70,9 +70,9 @@ impl Question {
         reading::sentence(&self.expr)
     }
 
-    /// A remark on a spelling that means something else in another dialect.
-    pub fn note(&self) -> Option<String> {
-        reading::note(&self.expr)
+    /// Remarks on spellings that may not mean what was meant.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        reading::compared_total(&self.expr).into_iter().chain(reading::idle_trigger(&self.expr))
     }
 
     pub fn is_comparison(&self) -> bool {
@@ -85,40 +85,45 @@ impl Question {
 
     /// Follows explosions ever deeper until `judge` is content, or deeper cannot help.
     pub fn answer<T>(&self, progress: &Progress, judge: impl Fn(Listing) -> Verdict<T>) -> Result<T> {
-        let (mut bits, mut work, mut spans_before) = (self.bits, self.price.work, Vec::new());
+        let (mut bits, mut expected, mut spans_before) = (self.bits, self.price.work, Vec::new());
+        let mut verdict = Verdict::Unsettled;
         loop {
-            let distribution =
-                Evaluator::new(&self.source, depth(self.cap, bits), work, progress).evaluate(&self.expr)?;
-            let listing = Listing::new(distribution, norm_bits(&self.expr), bits + 32);
+            let mut evaluator = Evaluator::new(&self.source, depth(self.cap, bits), expected, progress);
+            let listing = match evaluator.evaluate(&self.expr) {
+                Ok(distribution) => Listing::new(distribution, norm_bits(&self.expr), bits + 32),
+                // Going deeper was our idea, so its limits are not the user's fault.
+                Err(_) if bits > self.bits => break,
+                Err(fault) => return Err(fault),
+            };
             let spans: Vec<_> = listing.iter().flat_map(Listing::vague_spans).collect();
-            let verdict = listing.map_or(Verdict::Unsettled, &judge);
-            let early = bits < 8 * self.bits;
-            // Fractions come only if the vague weight is moving out of the rows' way.
+            verdict = listing.map_or(Verdict::Unsettled, &judge);
+            // Rows come right if the vague weight is moving out of their way.
             let receding =
                 spans != spans_before && spans.iter().any(|span| span.open_ends().0 != span.open_ends().1);
             let allowance = match verdict {
-                Verdict::Complete(answer) => return Ok(answer),
-                Verdict::Partial(_) if early => MOST_WORK / 10.0,
-                Verdict::Unsettled if early => MOST_WORK,
-                Verdict::Inexact if receding => MOST_WORK,
+                Verdict::Complete(_) => break,
+                Verdict::Unsettled | Verdict::Inexact if receding => MOST_WORK,
+                Verdict::Unsettled | Verdict::Partial(_) if bits < 8 * self.bits => MOST_WORK / 10.0,
                 _ => HOPEFUL_WORK,
             };
-            (bits, spans_before) = (2 * bits, spans);
-            work = estimate(&self.expr, depth(self.cap, bits)).map_or(f64::INFINITY, |price| price.work);
-            if bits <= MOST_BITS && work < allowance {
-                continue;
+            // Twice the depth has twice the outcomes on each side, with longer weights.
+            (bits, expected, spans_before) = (2 * bits, 8.0 * evaluator.spent, spans);
+            if bits > MOST_BITS || expected > allowance {
+                break;
             }
-            let fault = match verdict {
-                Verdict::Complete(answer) | Verdict::Partial(answer) => return Ok(answer),
-                Verdict::Unsettled => {
-                    "the last digits cannot be settled within the limit on work; try other --digits, or cap explosions with --depth"
-                }
-                Verdict::Inexact => {
-                    "these fractions depend on endlessly many explosions and cannot be proved; leave out --exact, or cap explosions with --depth"
-                }
-            };
-            return Err(self.source.fault(self.source.whole(), fault));
         }
+        let fault = match verdict {
+            Verdict::Complete(answer) | Verdict::Partial(answer) => return Ok(answer),
+            Verdict::Unsettled => {
+                "the last digits cannot be settled within the limit on work; cap explosions with --depth, \
+                 or, as a value may lie exactly on a half, ask for one more of --digits"
+            }
+            Verdict::Inexact => {
+                "these fractions depend on endlessly many explosions and cannot be proved; \
+                 leave out --exact, or cap explosions with --depth"
+            }
+        };
+        Err(self.source.fault(self.source.whole(), fault))
     }
 }
 

@@ -35,7 +35,7 @@ pub fn sentence(expr: &Expr) -> String {
 }
 
 /// If a few dice are compared with a number that one die could show, Roll20 would count them.
-pub fn note(expr: &Expr) -> Option<String> {
+pub fn compared_total(expr: &Expr) -> Option<String> {
     let Expr::Chain(first, links) = expr else { return None };
     let (Expr::Roll(roll), Operator::Compare(relation), Expr::Number(target)) =
         (&**first, links[0].operator, &links[0].operand)
@@ -55,6 +55,32 @@ pub fn note(expr: &Expr) -> Option<String> {
     };
     (roll.is_plain() && (1..=*sides).contains(target))
         .then(|| format!("this compares the total of the dice. To count dice one by one, write cs{sign}{target} after them."))
+}
+
+/// A trigger above every face was almost surely meant as a comparison.
+pub fn idle_trigger(expr: &Expr) -> Option<String> {
+    match expr {
+        Expr::Chain(_, links) => idle_trigger(&links[links.len() - 1].operand),
+        Expr::Roll(roll) => match roll.dice().last()? {
+            Dice {
+                faces: Faces::Sides(Expr::Number(sides)),
+                explode:
+                    Some((
+                        _,
+                        Some(Test {
+                            relation: Relation::AtLeast | Relation::Equal,
+                            target: Expr::Number(target),
+                        }),
+                    )),
+                least: None,
+                ..
+            } if target > sides => Some(format!(
+                "the trigger {target} is above every face, so nothing explodes. To compare, put a space before the >= or !=."
+            )),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// A sentence as part of another, bracketed unless it is short.
@@ -135,6 +161,7 @@ fn of_dice(dice: &Dice) -> String {
         count => (phrase(count), "dice"),
     };
     let mut words = match &dice.faces {
+        Faces::Sides(Expr::Number(1)) => format!("{count} {noun} with one side"),
         Faces::Sides(sides) => format!("{count} {noun} with {} sides", phrase(sides)),
         Faces::Fate => format!("{count} Fate {noun}"),
         Faces::Listed(faces) => format!(

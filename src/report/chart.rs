@@ -18,8 +18,11 @@ pub enum Plot {
         y: &'static str,
     },
     Bars(Vec<Mark>),
-    /// Percentages, laid out as a track that runs clockwise from the bottom right.
-    Ring(Vec<Mark>),
+    /// Percentages along a track. `ranking` is their exact order, which rounding has lost.
+    Track {
+        marks: Vec<Mark>,
+        ranking: Vec<usize>,
+    },
 }
 
 pub struct Mark {

@@ -14,9 +14,10 @@ pub fn write(report: Report, style: Style, out: &mut dyn Write) -> Result<Option
     }
     let mut writer = csv::WriterBuilder::new().delimiter(style.delimiter).from_writer(out);
     writer.write_record(&report.columns).map_err(unwrap_io)?;
-    let mut field = String::new();
+    let (mut field, mut record) = (String::new(), csv::ByteRecord::new());
     let mut too_long = false;
     for row in report.answers.into_iter().flat_map(|answer| answer.rows) {
+        record.clear();
         for cell in &row {
             field.clear();
             match cell {
@@ -24,9 +25,9 @@ pub fn write(report: Report, style: Style, out: &mut dyn Write) -> Result<Option
                 number => number.push_to(&mut field, style.decimal_comma),
             }
             too_long |= field.len() > CELL_LIMIT && field.encode_utf16().count() > CELL_LIMIT;
-            writer.write_field(&field).map_err(unwrap_io)?;
+            record.push_field(field.as_bytes());
         }
-        writer.write_record(None::<&[u8]>).map_err(unwrap_io)?;
+        writer.write_byte_record(&record).map_err(unwrap_io)?;
     }
     writer.flush()?;
     Ok(too_long.then(|| {

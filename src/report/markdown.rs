@@ -34,7 +34,7 @@ pub fn write(report: Report, style: Style, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-/// Text that no Markdown dialect takes for markup, a link or a cell border.
+/// Text with nothing left that Markdown takes for markup or a cell border.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text::visible(text.trim()).chars() {

@@ -111,6 +111,8 @@ impl Cell {
     fn push_to(&self, text: &mut String, decimal_comma: bool) {
         match self {
             Self::Number(number) if decimal_comma => text.push_str(&number.to_string().replace('.', ",")),
+            Self::Number(number) => number.push_to(text),
+            Self::Integer(integer) => text.push_str(itoa::Buffer::new().format(*integer)),
             _ => write!(text, "{self}").expect("a string takes any text"),
         }
     }

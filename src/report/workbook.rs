@@ -104,7 +104,7 @@ fn chart(plan: &Chart, curves: &[Curve]) -> Result<(xlsx::Chart, Sheet)> {
             let point = |&(x, y): &(f64, f64)| (crate::number::Decimal::Double(x).into(), y);
             add_series(&curve.name, curve.points.iter().map(point).collect())
         })?,
-        Plot::Bars(marks) | Plot::Ring(marks) => {
+        Plot::Bars(marks) | Plot::Track { marks, .. } => {
             let points = marks.iter().map(|mark| (text::clip(&mark.label, 40).into(), mark.value.to_f64()));
             add_series(plan.y_title, points.collect())?;
         }

@@ -133,11 +133,10 @@ impl ClosedForm {
 
     pub fn advance(&self, cursor: &mut Cursor) {
         cursor.dice += 1;
-        let bits = cursor.throws.bits();
-        cursor.throws = cursor.throws.times(&Ball::integer(self.ways, bits));
+        cursor.throws.scale(self.ways);
         for ((&base, coefficients), power) in self.terms.iter().zip(&mut cursor.powers) {
             if cursor.dice >= coefficients.len() as u64 {
-                *power = power.times(&Ball::integer(base, bits));
+                power.scale(base);
             }
         }
     }

@@ -126,7 +126,9 @@ pub(super) fn with_count<'a>(item: &'a str, what: &str) -> Result<(&'a str, Opti
     let Some((name, number)) = item.rsplit_once(':') else { return Ok((item, None)) };
     match text::whole_number(number) {
         Some(number) => Ok((name.trim(), Some(number))),
-        None => refuse!("the {what} in '{item}' is not a whole number from 0 up; write it like {name}:2"),
+        None => refuse!(
+            "the {what} in '{item}' must be a whole number within the limit, as in a:2; if the colon is part of the face, write {item}:1"
+        ),
     }
 }
 

@@ -74,7 +74,7 @@ pub struct Flags {
     #[arg(long, value_name = "S", value_parser = whole(0..=u64::MAX), allow_hyphen_values = true)]
     seed: Option<u64>,
     /// Write the board out as a file to edit
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["sides", "deck", "top", "modal", "jail", "per"])]
     print_board: bool,
     #[command(flatten)]
     output: OutputFlags,
@@ -167,7 +167,6 @@ impl Flags {
                 self.top.is_some() && self.rent,
                 "--top sets the length of the modal string, which --rent does not print",
             ),
-            (self.modal && self.print_board, "--modal prints one string, but --print-board writes a file"),
             (self.modal && self.orders.is_some(), "--modal prints one string, but --orders counts many"),
             (
                 self.modal && self.simulate.is_some(),

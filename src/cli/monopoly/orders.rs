@@ -33,7 +33,7 @@ pub fn check_work(request: &Request, count: u64, numbers: Numbers) -> Result<()>
     let most = (MOST_WORK / Solver::new(&request.game, request.per)?.work(numbers.wanted())) as u64;
     if count > most {
         refuse!(
-            "--orders {count} is past the limit on work; this game at this precision allows {}",
+            "--orders {count} is past the limit on work, which allows {} here; ask for fewer, leave out --exact, or use smaller decks",
             grouped(most)
         );
     }
@@ -66,7 +66,8 @@ pub fn add(
     let mut ranges: Vec<[Share; 2]> = Vec::new();
     for (number, batch) in seeds.chunks(BATCH).enumerate() {
         output.progress.set((number * BATCH) as f64, count as f64);
-        for (&seed, solved) in batch.iter().zip(parallel::map(batch, solve)) {
+        for (&seed, solved) in batch.iter().zip(parallel::on_all_cores(true, || parallel::map(batch, solve)))
+        {
             let (string, shares) = solved?;
             strings.entry(string).or_insert((0, seed)).0 += 1;
             if ranges.is_empty() {

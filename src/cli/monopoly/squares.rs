@@ -192,7 +192,7 @@ impl Draft {
                 subtitle: request.rules(),
                 x_title: "Square",
                 y_title: "Chance (%)",
-                plot: Plot::Ring(self.marks),
+                plot: Plot::Track { marks: self.marks, ranking: self.ranking },
             },
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Roll;
 use crate::cli::numbers::Numbers;
-use crate::number::Value;
+use crate::number::{Precision, Value};
 use crate::odds::Listing;
 use crate::report::{Block, Cell, Fact, Grid, Item};
 use crate::text::clip;
@@ -52,14 +52,14 @@ pub fn page(rolls: &[Roll], numbers: Numbers) -> Vec<Block> {
 fn plain_chance(roll: &Roll, numbers: Numbers) -> Option<Vec<Block>> {
     let chance =
         roll.listing.lines_for([1..=1]).next().filter(|_| roll.question.is_comparison())?.probability;
-    let mut pieces = vec!["Chance: ".into(), numbers.cell(&chance.scaled(100))?, "%".into()];
+    let mut pieces = vec!["Chance: ".into(), figure(numbers, &chance.scaled(100))?, "%".into()];
     if !chance.is_zero() {
-        pieces.extend([", or 1 in ".into(), numbers.cell(&Value::from(1).over(&chance)?)?]);
+        pieces.extend([", or 1 in ".into(), figure(numbers, &Value::from(1).over(&chance)?)?]);
     }
     // Near certainty, the rounded chance no longer shows that the roll can fail.
     let failure = roll.listing.lines_for([0..=0]).next()?.probability;
     if !failure.is_zero() && failure.scaled(100).compare(&1.into()).is_some_and(Ordering::is_lt) {
-        pieces.extend(["; it fails 1 in ".into(), numbers.cell(&Value::from(1).over(&failure)?)?]);
+        pieces.extend(["; it fails 1 in ".into(), figure(numbers, &Value::from(1).over(&failure)?)?]);
     }
     let fraction = chance
         .fraction()
@@ -71,7 +71,7 @@ fn plain_chance(roll: &Roll, numbers: Numbers) -> Option<Vec<Block>> {
 fn summary(roll: &Roll, numbers: Numbers) -> Vec<Block> {
     let moments = roll.listing.moments();
     let figures = [
-        ("mean ", moments.as_ref().and_then(|[mean, _]| numbers.cell(mean))),
+        ("mean ", moments.as_ref().and_then(|[mean, _]| figure(numbers, mean))),
         (
             "standard deviation ",
             moments.and_then(|[_, variance]| numbers.precision.round_root(&variance)).map(Cell::from),
@@ -83,7 +83,7 @@ fn summary(roll: &Roll, numbers: Numbers) -> Vec<Block> {
     if let Some(Fact::Measured(_, Some(mean))) = roll.fact("mean") {
         blocks.extend([Block::Text("exact mean".into()), Block::Fraction(mean.clone())]);
     }
-    if let Some(unlisted) = roll.listing.unlisted().and_then(|unlisted| numbers.cell(&unlisted)) {
+    if let Some(unlisted) = roll.listing.unlisted().and_then(|unlisted| figure(numbers, &unlisted)) {
         blocks.push(Block::Figures(vec![
             "No bound: the outcomes not listed have a chance of ".into(),
             unlisted,
@@ -145,7 +145,7 @@ fn grid(group: &[(String, &Listing)], runs: &[Run], numbers: Numbers) -> Grid {
             .extend([if tag.is_empty() { "percent".into() } else { format!("{tag}%") }, "at least".into()]);
         headers.extend(numbers.exact.then(|| "fraction".into()).into_iter().chain([String::new()]));
         let percent = |chance: &Value| {
-            numbers.cell(&chance.scaled(100)).filter(|_| !chance.is_zero()).unwrap_or(Cell::Empty)
+            figure(numbers, &chance.scaled(100)).filter(|_| !chance.is_zero()).unwrap_or(Cell::Empty)
         };
         for (items, line) in lines.iter_mut().zip(listing.lines_for(runs.iter().cloned())) {
             let own = percent(&line.probability);
@@ -167,4 +167,13 @@ fn grid(group: &[(String, &Listing)], runs: &[Run], numbers: Numbers) -> Grid {
     let peak = bars.iter().fold(0.0, |peak, length| length.max(peak));
     bars.iter_mut().for_each(|length| **length /= peak);
     Grid { headers, lines: Box::new(lines.into_iter()) }
+}
+
+/// A value of the unlimited game may lie exactly on a half at these few digits, which no
+/// enclosure can settle. One more digit then shows it.
+fn figure(numbers: Numbers, value: &Value) -> Option<Cell> {
+    numbers.cell(value).or_else(|| match numbers.precision {
+        Precision::Digits(digits) => Precision::Digits(digits + 1).round(value).map(Cell::from),
+        Precision::Double => None,
+    })
 }

@@ -9,7 +9,7 @@ use super::output::OutputFlags;
 use crate::error::refuse;
 use crate::number::Fraction;
 use crate::odds::{Line, Listing, MOST_DEPTH, Question, Verdict};
-use crate::report::{Answer, Block, Cell, Chart, Fact, Facts, Format, Plot, Report, Row};
+use crate::report::{Answer, Block, Cell, Chart, Fact, Format, Plot, Report, Row};
 use crate::text::{clip, counted};
 use anyhow::Result;
 pub use shorthand::expand;
@@ -57,8 +57,11 @@ struct Roll {
     text: String,
     question: Question,
     listing: Rc<Listing>,
-    summary: Facts,
+    summary: Summary,
 }
+
+/// An entry with no fact is one that could not be proved.
+type Summary = Vec<(&'static str, Option<Fact>)>;
 
 impl Flags {
     pub fn run(self) -> Result<()> {
@@ -77,7 +80,8 @@ impl Flags {
 
         let mut rolls = Vec::new();
         for (text, question) in texts.into_iter().zip(questions) {
-            let (listing, summary) = question.answer(&output.progress, |listing| judge(listing, numbers))?;
+            let (listing, summary) = question
+                .answer(&output.progress, |listing| judge(listing, numbers, !output.is_rows_only()))?;
             let roll = Roll { text: text.into(), question, listing: Rc::new(listing), summary };
             roll.notes().for_each(|note| output.note(format!("{}: {note}", clip(text, 40))));
             rolls.push(roll);
@@ -124,12 +128,12 @@ impl Flags {
 
 impl Roll {
     fn fact(&self, name: &str) -> Option<&Fact> {
-        self.summary.iter().find(|(own, _)| *own == name).map(|(_, fact)| fact)
+        self.summary.iter().find(|(own, _)| *own == name).and_then(|(_, fact)| fact.as_ref())
     }
 
     fn notes(&self) -> impl Iterator<Item = String> {
         let missing: Vec<_> =
-            ["mean", "variance", "median"].into_iter().filter(|name| self.fact(name).is_none()).collect();
+            self.summary.iter().filter(|(_, fact)| fact.is_none()).map(|(name, _)| *name).collect();
         let unproved = (!missing.is_empty()).then(|| {
             format!(
                 "left out, as no number of explosions tried could prove it: {}. --depth caps the game.",
@@ -140,7 +144,7 @@ impl Roll {
             .listing
             .may_lack_an_outcome()
             .then(|| "other outcomes, too rare to find, may be possible.".into());
-        self.question.note().into_iter().chain(unproved).chain(lacking)
+        self.question.notes().chain(unproved).chain(lacking)
     }
 
     fn into_answer(self, depth: Option<u64>, numbers: Numbers) -> Answer {
@@ -150,14 +154,22 @@ impl Roll {
             ("depth", Fact::Plain(depth.map_or(Cell::Empty, Cell::from))),
         ];
         let text = self.text.clone();
-        let rows = Listing::lines(self.listing.clone()).map(move |line| {
-            row(&text, line, &self.listing, numbers).expect("the rows were judged to be settled")
-        });
+        let rows: Box<dyn Iterator<Item = Row>> = if self.listing.is_finite() && !numbers.exact {
+            Box::new(Listing::rounded_lines(self.listing, numbers.precision).map(
+                move |(outcome, [a, b, c, d])| {
+                    vec![text.as_str().into(), outcome.into(), a.into(), b.into(), c.into(), d.into()]
+                },
+            ))
+        } else {
+            Box::new(Listing::lines(self.listing.clone()).map(move |line| {
+                row(&text, line, &self.listing, numbers).expect("the rows were judged to be settled")
+            }))
+        };
         Answer {
             name: self.text,
             parameters: [own, numbers.parameters()].concat(),
-            summary: self.summary,
-            rows: Box::new(rows),
+            summary: self.summary.into_iter().filter_map(|(name, fact)| Some((name, fact?))).collect(),
+            rows,
         }
     }
 }
@@ -173,7 +185,8 @@ fn row(text: &str, line: Line, listing: &Listing, numbers: Numbers) -> Option<Ro
     Some(row)
 }
 
-fn judge(listing: Listing, numbers: Numbers) -> Verdict<(Listing, Facts)> {
+/// `summarise` is false for a format that has no place for a summary.
+fn judge(listing: Listing, numbers: Numbers, summarise: bool) -> Verdict<(Listing, Summary)> {
     if !listing.is_finite() {
         let decimals = Numbers { exact: false, ..numbers };
         for line in Listing::lines(&listing) {
@@ -185,20 +198,25 @@ fn judge(listing: Listing, numbers: Numbers) -> Verdict<(Listing, Facts)> {
             }
         }
     }
+    let summary = if summarise { summary(&listing, numbers) } else { Summary::new() };
+    if summary.iter().all(|(_, fact)| fact.is_some()) && !listing.may_lack_an_outcome() {
+        Verdict::Complete((listing, summary))
+    } else {
+        Verdict::Partial((listing, summary))
+    }
+}
+
+fn summary(listing: &Listing, numbers: Numbers) -> Summary {
     let moments = listing.moments();
     let [mean, variance] = [0, 1].map(|index| moments.as_ref().map(|moments| &moments[index]));
     let deviation = variance.and_then(|variance| numbers.precision.round_root(variance));
-    let median = listing
-        .median()
-        .map(|median| Fact::Measured(median.into(), numbers.exact.then(|| Fraction::from(median))));
-    let mut entries = vec![
+    let median = |median: i128| Fact::Measured(median.into(), numbers.exact.then(|| Fraction::from(median)));
+    let mut summary = vec![
         ("mean", mean.and_then(|mean| numbers.fact(mean))),
         ("variance", variance.and_then(|variance| numbers.fact(variance))),
         ("standard_deviation", deviation.map(|deviation| Fact::Measured(deviation.into(), None))),
-        ("median", median),
+        ("median", listing.median().map(median)),
     ];
-    entries.extend(listing.unlisted().map(|unlisted| ("unlisted", numbers.fact(&unlisted))));
-    let complete = entries.iter().all(|(_, fact)| fact.is_some()) && !listing.may_lack_an_outcome();
-    let answer = (listing, entries.into_iter().filter_map(|(name, fact)| Some((name, fact?))).collect());
-    if complete { Verdict::Complete(answer) } else { Verdict::Partial(answer) }
+    summary.extend(listing.unlisted().map(|unlisted| ("unlisted", numbers.fact(&unlisted))));
+    summary
 }

@@ -1,4 +1,4 @@
-//! What clap cannot know: that dice need no command, and may start with a minus sign.
+//! What clap cannot know: that dice need no command, and that they and words may start with a minus.
 
 use crate::error::Refusal;
 use crate::number::Precision;
@@ -18,7 +18,7 @@ pub fn expand(mut arguments: Vec<OsString>, is_command: impl Fn(&str) -> bool) -
     {
         arguments.insert(1, "odds".into());
     }
-    if arguments.get(1).is_some_and(|command| command == "odds") {
+    if arguments.get(1).is_some_and(|command| command == "odds" || command == "spell") {
         for index in 2..arguments.len() {
             let negative = arguments[index]
                 .to_str()

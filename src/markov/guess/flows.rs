@@ -6,7 +6,7 @@
 use super::layer::LayerSolver;
 use crate::markov::chain::Chain;
 use crate::markov::closed_class::Events;
-use crate::markov::lanes::{LANES, Lanes, add_scaled, add_scaled_all, zeros};
+use crate::markov::lanes::{Aligned, LANES, Lanes, add_scaled, add_scaled_all, zeros};
 use multiversion::multiversion;
 
 pub struct Flows {
@@ -14,15 +14,15 @@ pub struct Flows {
     /// How many `Lanes` hold the draws of one layer.
     width: usize,
     /// For each node, the chance of each draw being the next.
-    next_draw: Vec<Lanes<f64>>,
+    next_draw: Aligned<f64>,
     /// The links that do not wrap, in the order of their layers.
     forward: Vec<Feed>,
     /// Runs of `forward` that lead to one layer: that layer's first `Lanes`, and the run's length.
     runs: Vec<(usize, usize)>,
     wraps: Vec<(Feed, usize)>,
     /// What b sends into each draw with no draw before it.
-    direct: Vec<Lanes<f64>>,
-    flow: Vec<Lanes<f64>>,
+    direct: Aligned<f64>,
+    flow: Aligned<f64>,
 }
 
 /// The slot of a link's flow, and the first `Lanes` of its target in `next_draw`.
@@ -36,12 +36,12 @@ impl Flows {
     pub fn new(chain: &Chain, events: &Events, layer: &LayerSolver, wraps: &[usize]) -> Self {
         let (nodes, draws) = (chain.nodes.len(), events.draws.len());
         let width = draws.div_ceil(LANES);
-        let mut next_draw = vec![[0.0; LANES]; nodes * width];
+        let mut next_draw = Aligned::filled(0.0, nodes * width);
         for first in (0..nodes).step_by(LANES) {
             let starts = first..nodes.min(first + LANES);
             let mut block = vec![[0.0; LANES]; nodes];
             starts.clone().for_each(|node| block[node][node - first] = 1.0);
-            layer.forward(&mut block);
+            layer.solve(&mut block);
             for node in starts {
                 let row = next_draw[node * width..].as_flattened_mut();
                 row.iter_mut()
@@ -49,7 +49,8 @@ impl Flows {
                     .for_each(|(chance, &draw)| *chance = block[draw][node - first]);
             }
         }
-        let flow = vec![[0.0; LANES]; chain.layers().next_multiple_of(LANES) * width];
+        let [direct, flow] =
+            [(); 2].map(|()| Aligned::filled(0.0, chain.layers().next_multiple_of(LANES) * width));
         let mut flows = Self {
             draws,
             width,
@@ -57,7 +58,7 @@ impl Flows {
             forward: Vec::new(),
             runs: Vec::new(),
             wraps: Vec::new(),
-            direct: flow.clone(),
+            direct,
             flow,
         };
         let feed = |event: usize| {
@@ -102,10 +103,9 @@ impl Flows {
         busiest
     }
 
-    /// Records what b sends straight into one draw, in sixteen layers from `first_layer`.
-    pub fn set_direct(&mut self, first_layer: usize, draw: usize, flows: &Lanes<f64>) {
-        let slots = self.direct[first_layer * self.width..].as_flattened_mut()[draw..].iter_mut();
-        slots.step_by(self.width * LANES).zip(flows).for_each(|(slot, &flow)| *slot = flow);
+    /// To be filled with what b sends straight into each draw, layer by layer.
+    pub fn direct(&mut self) -> &mut [f64] {
+        self.direct.as_flattened_mut()
     }
 
     /// Every flow. `close_loop` is given what reaches the wraps from b without wrapping, and
@@ -145,6 +145,7 @@ impl Flows {
 #[multiversion(targets("x86_64+avx2"))]
 fn sweep(flows: &mut Flows, wrapped: &[f64]) {
     let Flows { width, next_draw, forward, runs, wraps, flow, .. } = flows;
+    let (flow, next_draw) = (&mut flow[..], &next_draw[..]);
     for (&(feed, layer), &amount) in wraps.iter().zip(wrapped) {
         add_scaled_all(&mut flow[layer..][..*width], amount, &next_draw[feed.target as usize..]);
     }

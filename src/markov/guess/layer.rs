@@ -1,15 +1,15 @@
 //! The moves within a layer, as a sparse LU factorisation.
 //!
-//! An M-matrix needs no pivoting, so the order is free to keep the factors sparse. The draws
-//! come last: no move leaves them, so the forward pass alone gives the flow into them.
+//! An M-matrix needs no pivoting, so the order is free to keep the factors sparse. No move leaves
+//! a draw, so the draws stay out of the factors and are summed up last.
 
 use crate::markov::chain::Chain;
 use crate::markov::lanes::{Lanes, add_scaled};
 use multiversion::multiversion;
 
 pub struct LayerSolver {
-    lower: Vec<Equation>,
-    upper: Vec<Equation>,
+    /// Forward substitution, back substitution, and then the draws.
+    equations: Vec<Equation>,
 }
 
 /// Sets a node to `scale` × (its own value + Σ factor × another node's).
@@ -25,14 +25,16 @@ impl LayerSolver {
         // The weight from each source into each target, and how many are not zero.
         let mut weights = vec![0.0; size * size];
         let (mut into, mut out_of) = (vec![0usize; size], vec![0usize; size]);
+        let mut is_draw = vec![false; size];
+        draws.iter().for_each(|&draw| is_draw[draw] = true);
         for (source, node) in chain.nodes.iter().enumerate() {
             for &(target, weight) in node.moves() {
                 weights[target * size + source] = f64::from(weight);
                 into[target] += 1;
-                out_of[source] += 1;
+                out_of[source] += usize::from(!is_draw[target]);
             }
         }
-        let mut left: Vec<_> = (0..size).filter(|node| !draws.contains(node)).collect();
+        let mut left: Vec<_> = (0..size).filter(|&node| !is_draw[node]).collect();
         let mut taken = vec![Vec::new(); size];
         let (mut lower, mut upper) = (Vec::new(), Vec::new());
         // Markowitz's rule: eliminate the node that can fill in the least.
@@ -42,7 +44,7 @@ impl LayerSolver {
             let sources = left.iter().map(|&source| (source, weights[node * size + source]));
             let terms: Vec<_> = sources.filter(|term| term.1 != 0.0).collect();
             terms.iter().for_each(|&(source, _)| out_of[source] -= 1);
-            for &target in left.iter().chain(draws) {
+            for &target in &left {
                 let row = &mut weights[target * size..][..size];
                 if row[node] == 0.0 {
                     continue;
@@ -61,22 +63,22 @@ impl LayerSolver {
             lower.push(Equation { node, scale: 1.0, terms: std::mem::take(&mut taken[node]) });
             upper.push(Equation { node, scale, terms });
         }
-        lower.extend(draws.iter().map(|&node| Equation {
-            node,
-            scale: 1.0,
-            terms: std::mem::take(&mut taken[node]),
-        }));
         lower.retain(|equation| !equation.terms.is_empty());
-        upper.reverse();
-        Self { lower, upper }
+        let sums = draws.iter().map(|&node| {
+            let terms = weights[node * size..][..size]
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|term| term.1 != 0.0)
+                .collect();
+            Equation { node, scale: 1.0, terms }
+        });
+        Self { equations: lower.into_iter().chain(upper.into_iter().rev()).chain(sums).collect() }
     }
 
-    pub fn forward(&self, block: &mut [Lanes<f64>]) {
-        substitute(&self.lower, block);
-    }
-
-    pub fn backward(&self, block: &mut [Lanes<f64>]) {
-        substitute(&self.upper, block);
+    /// Replaces b by y in sixteen layers, as if no draw led anywhere.
+    pub fn solve(&self, block: &mut [Lanes<f64>]) {
+        substitute(&self.equations, block);
     }
 }
 

@@ -10,9 +10,11 @@ mod wraps;
 
 use super::chain::Chain;
 use super::closed_class::Events;
-use super::lanes::{LANES, Lanes, place};
+use super::lanes::{LANES, Lanes, ROUNDER, place, share_length};
+use crate::parallel;
 use flows::Flows;
 use layer::LayerSolver;
+use multiversion::multiversion;
 use wraps::WrapSolver;
 
 pub struct Guess {
@@ -20,9 +22,9 @@ pub struct Guess {
     flows: Flows,
     wrap_solver: WrapSolver,
     draws: Vec<usize>,
-    /// For each link kept: the slot of its flow, and the flat place it leads to.
-    deliveries: Vec<(u32, u32)>,
-    block: Vec<Lanes<f64>>,
+    ways: Vec<f64>,
+    /// For each block, its incoming links: the slot of a flow, and the flat place that it leads to.
+    deliveries: Vec<Vec<(u32, u32)>>,
 }
 
 impl Guess {
@@ -31,45 +33,78 @@ impl Guess {
         let layer = LayerSolver::new(chain, &events.draws);
         let mut flows = Flows::new(chain, events, &layer, wraps);
         let cut = wraps.remove(flows.cut_busiest_wrap());
-        let nodes = chain.nodes.len();
-        let forward = (0..events.links.len()).filter(|&event| !events.links[event].wraps);
-        let delivery = |event: usize| {
-            let link = events.links[event];
-            (flows.slot(event) as u32, place(nodes, link.node, link.layer) as u32)
-        };
-        let deliveries = forward.chain(wraps.iter().copied()).map(delivery).collect();
-        let wrap_solver = WrapSolver::new(&flows);
+        let deliveries = events.by_block(wraps, |event, link| {
+            (flows.slot(event) as u32, place(0, link.node, link.layer) as u32)
+        });
+        let ways = chain.nodes.iter().map(|node| node.ways() as f64).collect();
         (
             Self {
                 layer,
+                wrap_solver: WrapSolver::new(&flows),
                 flows,
-                wrap_solver,
                 draws: events.draws.clone(),
+                ways,
                 deliveries,
-                block: vec![[0.0; LANES]; nodes],
             },
             cut,
         )
     }
 
-    /// Replaces b by y, to about `wanted` bits or as many as doubles allow.
-    pub fn solve(&mut self, vector: &mut [Lanes<f64>], wanted: u64) {
-        let nodes = self.block.len();
-        for (number, block) in vector.chunks(nodes).enumerate() {
-            self.block.copy_from_slice(block);
-            self.layer.forward(&mut self.block);
-            for (index, &draw) in self.draws.iter().enumerate() {
-                self.flows.set_direct(number * LANES, index, &self.block[draw]);
+    /// Sets `y`, to about `wanted` bits or as many as doubles allow. Returns the largest size of ways·y.
+    pub fn solve(&mut self, b: &[Lanes<i64>], y: &mut [Lanes<f64>], wanted: u64) -> f64 {
+        let (nodes, blocks) = (self.ways.len(), self.deliveries.len());
+        let share = share_length(blocks);
+        let direct = self.flows.direct();
+        let (per_block, per_layer) = (direct.len() / blocks, direct.len() / blocks / LANES);
+        let shares = b
+            .chunks(share * nodes)
+            .zip(y.chunks_mut(share * nodes))
+            .zip(direct.chunks_mut(share * per_block));
+        parallel::map(shares, |((b, y), direct)| {
+            // One block of y is scratch enough, and stays in the cache.
+            let block = &mut y[..nodes];
+            for (b, direct) in b.chunks(nodes).zip(direct.chunks_mut(per_block)) {
+                to_doubles(b, block);
+                self.layer.solve(block);
+                for (lane, layer) in direct.chunks_mut(per_layer).enumerate() {
+                    layer.iter_mut().zip(&self.draws).for_each(|(slot, &draw)| *slot = block[draw][lane]);
+                }
             }
-        }
+        });
         let flows = self.flows.solve(|flows, reaching| self.wrap_solver.solve(flows, reaching, wanted));
-        let flat = vector.as_flattened_mut();
-        for &(slot, place) in &self.deliveries {
-            flat[place as usize] += flows[slot as usize];
-        }
-        for block in vector.chunks_mut(nodes) {
-            self.layer.forward(block);
-            self.layer.backward(block);
+        let shares =
+            b.chunks(share * nodes).zip(y.chunks_mut(share * nodes)).zip(self.deliveries.chunks(share));
+        let peaks = parallel::map(shares, |((b, y), deliveries)| {
+            let each =
+                b.chunks(nodes).zip(y.chunks_mut(nodes)).zip(deliveries).map(|((b, block), deliveries)| {
+                    to_doubles(b, block);
+                    let flat = block.as_flattened_mut();
+                    deliveries.iter().for_each(|&(slot, place)| flat[place as usize] += flows[slot as usize]);
+                    self.layer.solve(block);
+                    peak(block, &self.ways)
+                });
+            each.fold(0.0, f64::max)
+        });
+        peaks.into_iter().fold(0.0, f64::max)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn to_doubles(integers: &[Lanes<i64>], doubles: &mut [Lanes<f64>]) {
+    let convert = |part: i64| f64::from_bits(ROUNDER.to_bits().wrapping_add_signed(part)) - ROUNDER;
+    for (&integer, double) in integers.as_flattened().iter().zip(doubles.as_flattened_mut()) {
+        *double = convert(integer >> 32) * 4_294_967_296.0 + convert(integer & 0xffff_ffff);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn peak(block: &[Lanes<f64>], ways: &[f64]) -> f64 {
+    let mut peaks = [0.0; LANES];
+    for (lanes, &ways) in block.iter().zip(ways) {
+        for lane in 0..LANES {
+            let size = lanes[lane].abs() * ways;
+            peaks[lane] = if size > peaks[lane] { size } else { peaks[lane] };
         }
     }
+    peaks.into_iter().fold(0.0, f64::max)
 }

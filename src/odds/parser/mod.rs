@@ -155,7 +155,7 @@ impl Parser<'_> {
         let is_die = name
             .strip_prefix('d')
             .is_some_and(|sides| sides == "f" || sides.starts_with(|c: char| c.is_ascii_digit()));
-        if is_die || ["let", "in"].iter().chain(&calls::FUNCTIONS).any(|taken| *taken == name) {
+        if is_die || ["let", "in", "f"].iter().chain(&calls::FUNCTIONS).any(|taken| *taken == name) {
             return self.fail(start, format!("'{name}' already means something; choose another name"));
         }
         self.expect("=")?;

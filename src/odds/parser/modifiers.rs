@@ -141,7 +141,12 @@ impl Parser<'_> {
         let (dice, relation) = (self.source.slice(head.start..start), self.source.slice(self.at..after));
         if sign == "x"
             && relation.is_empty()
-            && (self.is_target_at(spaced, false) || self.has_at(spaced, "(") || self.dice_start_at(spaced))
+            && (self.is_target_at(spaced, false)
+                || self.has_at(spaced, "(")
+                || self
+                    .names
+                    .contains(&self.source.slice(spaced..self.end_of(spaced, char::is_alphanumeric)))
+                || self.dice_start_at(spaced))
         {
             self.at = self.end_of(spaced, char::is_alphanumeric);
             let number = Some(self.source.slice(spaced..self.at))
@@ -170,14 +175,29 @@ impl Parser<'_> {
         Ok(Some(Modifier::Explode(explosion, None)))
     }
 
-    /// Whether a plain number stands at `at`, rather than dice or nothing.
-    fn is_target_at(&self, at: usize, signed: bool) -> bool {
-        let start = at + usize::from(signed && self.has_at(at, "-"));
+    /// Whether a number with no dice in it stands at `at`. Unless it `follows_relation`, only
+    /// digits count, since letters there begin the next modifier.
+    fn is_target_at(&self, at: usize, follows_relation: bool) -> bool {
+        let start = at + usize::from(follows_relation && self.has_at(at, "-"));
+        let mut open = 0;
         let end = match self.name_at(start) {
-            Some(level) => start + self.names[level].chars().count(),
-            None => self.end_of(start, |c| c.is_ascii_digit()),
+            Some(level) if follows_relation => start + self.names[level].chars().count(),
+            _ if follows_relation && self.has_at(start, "(") => {
+                1 + (start..self.source.plain.len())
+                    .find(|&at| {
+                        open += i32::from(self.has_at(at, "(")) - i32::from(self.has_at(at, ")"));
+                        open == 0
+                    })
+                    .unwrap_or(start)
+            }
+            _ => self.end_of(start, |c| c.is_ascii_digit()),
         };
-        end > start && !self.dice_start_at(end) && !(self.dice_start_at(start) && end == start + 1)
+        let begins_dice = |at: usize| {
+            self.dice_start_at(at)
+                && !self.has_at(at.saturating_sub(4), "round(")
+                && self.name_at(at).is_none_or(|level| self.names[level] == "d")
+        };
+        end > start && !(start..=end).any(begins_dice)
     }
 
     /// The test of the modifier that began at `start`.

@@ -117,6 +117,5 @@ fn moments(stops: &Weights, triggers: &Weights, stop_weight: u64, count: u64) ->
     let mean = Fraction::new(stop + &trigger, stop_weight);
     let cross = Fraction::new(trigger * 2, stop_weight).times(&mean);
     let one = Moments { square: Fraction::new(stop_square + trigger_square, stop_weight).plus(&cross), mean };
-    let mean = one.mean.scaled(count);
-    Moments { square: one.variance().scaled(count).plus(&mean.times(&mean)).reduced(), mean }
+    one.repeated(&Moments { mean: i128::from(count).into(), square: i128::from(count).pow(2).into() })
 }

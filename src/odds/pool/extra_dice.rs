@@ -31,7 +31,6 @@ enum Case {
 /// Adds to `mixture` every way that `chains` can explode beside the `fixed` dice.
 pub fn each_case(pool: &Pool, chains: &[&Dice], fixed: &[Kind], mixture: &mut Mixture) -> Result<()> {
     let cases = chains.iter().map(|dice| cases(pool, dice)).collect::<Result<Vec<_>>>()?;
-    let scores = every_score(pool, fixed);
     let mut open = vec![(Chance::certain(), fixed.to_vec(), 0)];
     while let Some((chance, kinds, done)) = open.pop() {
         let Some(next) = cases.get(done) else {
@@ -43,7 +42,7 @@ pub fn each_case(pool: &Pool, chains: &[&Dice], fixed: &[Kind], mixture: &mut Mi
             match case {
                 Case::Dice(more) => open.push((chance, [&kinds[..], more].concat(), done + 1)),
                 Case::Beyond(explosions) => {
-                    let span = beyond(pool, chains[done], *explosions, scores);
+                    let span = beyond(pool, chains, done, *explosions, fixed);
                     mixture.add(&Distribution::within(span), &chance.weight, &chance.out_of);
                 }
             }
@@ -82,15 +81,29 @@ fn cases(pool: &Pool, dice: &Dice) -> Result<Vec<(Chance, Case)>> {
             cases.map(case).collect()
         }
         (Depth::Unlimited { bits }, _) => {
-            let most = explosions_needed(count, stops, triggers, bits);
-            let chances = (0..).zip(negative_binomial(count, stops, triggers, most + 1));
-            chances
-                .map(|(shown, chance)| {
-                    (chance, if shown > most { Case::Beyond(most) } else { both(count, shown) })
-                })
+            let enough = explosions_that_matter(pool, dice);
+            let last = enough.unwrap_or_else(|| explosions_needed(count, stops, triggers, bits) + 1);
+            let case = |shown| {
+                if shown == last && enough.is_none() { Case::Beyond(last - 1) } else { both(count, shown) }
+            };
+            (0..)
+                .zip(negative_binomial(count, stops, triggers, last))
+                .map(|(shown, chance)| (chance, case(shown)))
                 .collect()
         }
     })
+}
+
+/// If more than some number of explosions cannot change the result, that number.
+pub(super) fn explosions_that_matter(pool: &Pool, dice: &Dice) -> Option<u64> {
+    let [(face, _)] = dice.triggers[..] else { return None };
+    match (pool.score, pool.keep) {
+        (Score::Pattern(Pattern::LongestStraight), _) => Some(1),
+        (score, Some(Keep::Drop { highest, lowest })) if score.of(Span::point(face)) == Span::point(0) => {
+            u64::try_from(highest + lowest).ok()
+        }
+        _ => None,
+    }
 }
 
 /// How often each trigger face shows, best face first, until `kept` dice are found; no later
@@ -134,28 +147,32 @@ fn negative_binomial(count: u64, stops: u64, triggers: u64, last: u64) -> Vec<Ch
     weights.into_iter().chain([left]).map(|weight| Chance { weight, out_of: out_of.clone() }).collect()
 }
 
-/// A span that holds the score of any die of the pool.
-fn every_score(pool: &Pool, fixed: &[Kind]) -> Span {
-    let faces =
-        pool.dice.iter().map(|dice| dice.die().span()).chain(fixed.iter().map(|kind| kind.die.span()));
-    faces.map(|faces| pool.score.of(faces)).reduce(Span::hull).expect("a pool has dice")
-}
-
-/// Where the result lies if `dice` explode more than `explosions` times.
-fn beyond(pool: &Pool, dice: &Dice, explosions: u64, any_score: Span) -> Span {
+/// Where the result lies if the chain numbered `which` explodes more than `explosions` times.
+fn beyond(pool: &Pool, chains: &[&Dice], which: usize, explosions: u64, fixed: &[Kind]) -> Span {
+    let stops = chains.iter().map(|dice| (die::distribution(&dice.stops).span(), i128::from(dice.count)));
+    let triggers = chains.iter().map(|dice| (die::distribution(&dice.triggers).span(), ENDLESS));
+    let sorts = fixed.iter().map(|kind| (kind.die.span(), kind.count.into())).chain(stops).chain(triggers);
     let dropped = match (pool.score, pool.keep) {
         (Score::Pattern(Pattern::LargestSet), _) => {
-            return Span::new((explosions / dice.triggers.len() as u64 + 1).into(), ENDLESS);
+            return Span::new((explosions / chains[which].triggers.len() as u64 + 1).into(), ENDLESS);
         }
         (Score::Pattern(Pattern::LongestStraight), _) => {
-            return Span::new(1, any_score.high.saturating_sub(any_score.low).saturating_add(1));
+            let faces = |span: Span| span.high.saturating_sub(span.low).saturating_add(1);
+            let different =
+                sorts.clone().fold(0, |sum, (span, most)| faces(span).min(most).saturating_add(sum));
+            return Span::new(
+                1,
+                sorts.map(|(span, _)| span).reduce(Span::hull).map_or(1, faces).min(different),
+            );
         }
         (_, Some(Keep::Drop { highest, lowest })) => highest + lowest,
         _ => 0,
     };
-    let [_, triggers] = scores(dice, pool.score);
-    let kept = Span::point((i128::from(explosions) + 1 - dropped).max(0));
-    die::distribution(&triggers).span().times(kept).plus(any_score.times(Span::new(0, ENDLESS)))
+    // Some of the triggers are surely kept, and of each sort of die any number may be.
+    let [_, scores] = scores(chains[which], pool.score);
+    let surely =
+        die::distribution(&scores).span().times(Span::point((i128::from(explosions) + 1 - dropped).max(0)));
+    sorts.fold(surely, |sum, (faces, most)| sum.plus(pool.score.of(faces).times(Span::new(0, most))))
 }
 
 impl Chance {

@@ -3,6 +3,7 @@
 use super::Pool;
 use super::die::{Dice, weight};
 use super::explode::{Depth, explosions_needed, scores};
+use super::extra_dice::explosions_that_matter;
 use super::keep::Window;
 use super::sums::{is_sparse, selections};
 use crate::odds::cost::{MOST_BYTES, Price, STEP, Shape, product};
@@ -92,8 +93,9 @@ impl Pool {
                 (selections([(dice.triggers.len() as f64 + 1.0, kept as f64)].into_iter()), kept as f64)
             }
             (Depth::Unlimited { bits }, _) => {
-                let most =
-                    explosions_needed(dice.count, weight(&dice.stops), weight(&dice.triggers), bits) as f64;
+                let needed =
+                    || explosions_needed(dice.count, weight(&dice.stops), weight(&dice.triggers), bits);
+                let most = explosions_that_matter(self, dice).unwrap_or_else(needed) as f64;
                 (most + 1.0, most)
             }
         }
@@ -117,25 +119,40 @@ impl Pool {
                 + faces * (kept * kept / 2.0 + 8.0) * product(bits, end);
             return Price { shape, work };
         }
-        // Dice with a single face all show at once, so they add no states.
-        let free = sizes.iter().filter(|size| size.die.outcomes > 1.0).map(|size| size.count.min(end));
-        let each = |per_kind: fn(f64) -> f64, dimensions: f64| {
-            let within_window = selections(
-                [(dimensions * free.clone().count() as f64 + 1.0, (end - 1.0).max(0.0))].into_iter(),
-            );
-            free.clone().map(per_kind).product::<f64>().min(within_window)
-        };
-        let (states, moves) = (each(|n| n + 1.0, 1.0), each(|n| (n + 1.0) * (n + 2.0) / 2.0, 2.0));
+        let (states, moves) = states_and_moves(sizes, faces, end);
         // On average a state holds a third of the dice, over half of the faces.
         let compounds = matches!(self.depth, Depth::Unlimited { .. })
             && self.dice.iter().any(|dice| dice.explosion == Some(Explosion::Compound));
         let length = if compounds { shape.outcomes.min(faces) / 3.0 } else { shape.outcomes / 5.0 }
             + 4.0 * sizes.len() as f64;
-        let work = faces
-            * (moves * length * product(bits / 4.0, bits / 4.0)
-                + states * length * product(bits / 4.0, bits));
-        Price { shape, work: work + holding(states * shape.bytes() / 8.0) }
+        let work = length * (moves * product(bits / 4.0, bits / 4.0) + states * product(bits / 4.0, bits));
+        Price { shape, work: work + holding(states / faces * shape.bytes() / 8.0) }
     }
+}
+
+/// The states and the moves of the keeping DP, summed over its faces.
+fn states_and_moves(sizes: &[Size], faces: f64, end: f64) -> (f64, f64) {
+    let (states_of, moves_of) = (|n: f64| n + 1.0, |n: f64| (n + 1.0) * (n + 2.0) / 2.0);
+    let apart = |(index, a): (usize, &Size)| {
+        sizes[..index].iter().all(|b| a.die.span.high < b.die.span.low || b.die.span.high < a.die.span.low)
+    };
+    if sizes.iter().enumerate().all(apart) {
+        // One kind is done before the next starts. Its first face has one state, its last one move.
+        let own = |size: &Size| {
+            let (dice, faces) = (size.count.min(end), size.die.outcomes);
+            let states = 1.0 + (faces - 1.0) * states_of(dice);
+            (states, states + (faces - 2.0).max(0.0) * moves_of(dice))
+        };
+        return sizes.iter().map(own).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
+    }
+    // Dice with a single face all show at once, so they add no states.
+    let free = sizes.iter().filter(|size| size.die.outcomes > 1.0).map(|size| size.count.min(end));
+    let each = |per_kind: fn(f64) -> f64, dimensions: f64| {
+        let within_window =
+            selections([(dimensions * free.clone().count() as f64 + 1.0, (end - 1.0).max(0.0))].into_iter());
+        faces * free.clone().map(per_kind).product::<f64>().min(within_window)
+    };
+    (each(states_of, 1.0), each(moves_of, 2.0))
 }
 
 /// The work of filling a table of this size, which is endless if there is no room for it.

@@ -2,7 +2,7 @@
 
 mod bars;
 mod curves;
-mod ring;
+mod track;
 
 use super::Report;
 use super::chart::{Chart, Curve, Plot};
@@ -20,7 +20,7 @@ pub fn write(report: Report, out: &mut dyn Write) -> Result<()> {
     let chart = &report.chart;
     let (canvas, height) = match &chart.plot {
         Plot::Bars(marks) => bars::draw(chart, marks),
-        Plot::Ring(marks) => ring::draw(chart, marks),
+        Plot::Track { marks, ranking } => track::draw(chart, marks, ranking),
         Plot::Curves { .. } => {
             let point = chart.plot.point_reader(&report.columns);
             let curves: Vec<_> = (report.answers.into_iter())

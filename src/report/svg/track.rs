@@ -1,4 +1,4 @@
-//! A heat map laid out as a track round the edge of a board.
+//! A heat map laid out as a board: a track that runs clockwise from the bottom right.
 
 use super::{Canvas, FAINT_INK, Font, INK, MARGIN};
 use crate::report::{Chart, Mark};
@@ -10,31 +10,45 @@ const LEAST_WIDTH: f64 = 640.0;
 const HEAT: [[f64; 3]; 4] =
     [[255.0, 250.0, 224.0], [254.0, 204.0, 110.0], [236.0, 106.0, 44.0], [140.0, 16.0, 40.0]];
 const SCALE_STEPS: usize = 24;
+/// A longer track would be mostly blank as a ring, so it winds back and forth.
+const LARGEST_RING: usize = 64;
 const MOST_LISTED: usize = 10;
 
-pub fn draw(chart: &Chart, marks: &[Mark]) -> (Canvas, f64) {
-    // The squarest frame whose edge has room for every mark.
-    let columns = (marks.len().div_ceil(4) + 1).max(2);
-    let rows = (marks.len().div_ceil(2) + 2).saturating_sub(columns).max(2);
+pub fn draw(chart: &Chart, marks: &[Mark], ranking: &[usize]) -> (Canvas, f64) {
+    let is_ring = marks.len() <= LARGEST_RING;
+    let (columns, rows, cells): (_, _, Vec<_>) = if is_ring {
+        // The squarest frame whose edge has room for every mark.
+        let columns = (marks.len().div_ceil(4) + 1).max(2);
+        let rows = (marks.len().div_ceil(2) + 2).saturating_sub(columns).max(2);
+        (columns, rows, edge(columns, rows).collect())
+    } else {
+        let columns = marks.len().isqrt();
+        let snake = |index: usize| {
+            (
+                if index / columns % 2 == 0 { index % columns } else { columns - 1 - index % columns },
+                index / columns,
+            )
+        };
+        (columns, marks.len().div_ceil(columns), (0..marks.len()).map(snake).collect())
+    };
     let (across, down) = (columns as f64 * SQUARE, rows as f64 * SQUARE);
     let width = (across + 2.0 * MARGIN).max(LEAST_WIDTH);
     let (mut canvas, top) = Canvas::with_heading(chart, width);
     let left = (width - across) / 2.0;
 
     // Colour follows rank: one outlier, such as jail, would otherwise wash out all the rest.
-    let mut sorted: Vec<_> = marks.iter().collect();
-    sorted.sort_by(|a, b| b.value.to_f64().total_cmp(&a.value.to_f64()));
     let heat = |mark: &Mark| {
-        let colder = sorted.iter().filter(|other| other.value.to_f64() < mark.value.to_f64()).count();
+        let colder = marks.iter().filter(|other| other.value.to_f64() < mark.value.to_f64()).count();
         colder as f64 / (marks.len().max(2) - 1) as f64
     };
-    for (index, (mark, (column, row))) in marks.iter().zip(edge(columns, rows)).enumerate() {
+    for (index, (mark, (column, row))) in marks.iter().zip(cells).enumerate() {
         let corner = (left + column as f64 * SQUARE, top + row as f64 * SQUARE);
         draw_square(&mut canvas, corner, index, mark, heat(mark));
     }
-    if columns >= 7 {
-        let listed = &sorted[..MOST_LISTED.min(2 * (rows - 4))];
-        draw_leaders(&mut canvas, (width / 2.0, top + down / 2.0), listed);
+    if is_ring && columns >= 7 {
+        let listed: Vec<_> =
+            ranking.iter().take(MOST_LISTED.min(2 * (rows - 4))).map(|&index| &marks[index]).collect();
+        draw_leaders(&mut canvas, (width / 2.0, top + down / 2.0), &listed);
     }
 
     let (start, y) = (width / 2.0 - 120.0, top + down + 18.0);

@@ -1,0 +1,52 @@
+"""What the benchmark scripts share: building dicecalc, and timing whole processes."""
+import os
+import resource
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRATCH = ROOT / "target" / "bench"
+
+
+def build():
+    """Builds the release binary, and returns a function from arguments to its command line."""
+    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    SCRATCH.mkdir(exist_ok=True)
+    return lambda *arguments: [ROOT / "target/release/dicecalc", *map(str, arguments), "--format", "csv"]
+
+
+def run(command, memory=None):
+    """The seconds and exit status of one run, with its output thrown away."""
+    cap = memory and (lambda: resource.setrlimit(resource.RLIMIT_AS, (memory, memory)))
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, preexec_fn=cap)
+    _, status = os.waitpid(child.pid, 0)
+    return time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+
+
+def run_with_peak(command, memory=None):
+    """Seconds, exit status and peak megabytes. A child of Python would inherit Python's own peak,
+    so GNU time stands between."""
+    report = SCRATCH / "peak"
+    seconds, status = run(["/usr/bin/time", "-f", "%M", "-o", report, *command], memory)
+    return seconds, status, int(report.read_text().split()[-1]) / 1024
+
+
+def seconds(command):
+    """The median time of as many runs as fit in a third of a second."""
+    times = []
+    while sum(times) < 0.3:
+        taken, status = run(command)
+        assert status == 0, command
+        times.append(taken)
+    return statistics.median(times)
+
+
+def shown(seconds):
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)

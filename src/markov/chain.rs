@@ -24,12 +24,22 @@ pub enum Node {
 pub type Measure = Vec<(usize, u64)>;
 
 /// Where a draw leads.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Link {
-    pub node: usize,
-    pub layer: usize,
+    node: u32,
+    layer: u32,
     /// Whether the card was the deck's last. Every other link leads to a later layer.
     pub wraps: bool,
+}
+
+impl Link {
+    pub fn node(self) -> usize {
+        self.node as usize
+    }
+
+    pub fn layer(self) -> usize {
+        self.layer as usize
+    }
 }
 
 impl Node {
@@ -65,11 +75,8 @@ impl Chain {
         let cards = (0..targets.len()).flat_map(move |card| std::iter::repeat_n(card, stride)).cycle();
         (0..self.layers()).zip(cards).map(move |(layer, card)| {
             let wraps = card + 1 == targets.len();
-            Link {
-                node: targets[card],
-                layer: if wraps { layer - card * stride } else { layer + stride },
-                wraps,
-            }
+            let next = if wraps { layer - card * stride } else { layer + stride };
+            Link { node: targets[card] as u32, layer: next as u32, wraps }
         })
     }
 

@@ -12,6 +12,9 @@ use num_integer::Integer;
 pub struct Events {
     pub draws: Vec<usize>,
     pub links: Vec<Link>,
+    /// The events in the order of the layers that they lead to, and where each layer's start.
+    arrivals: Vec<u32>,
+    starts: Vec<usize>,
 }
 
 pub struct ClosedClass {
@@ -54,7 +57,7 @@ pub fn with_draws_everywhere(mut chain: Chain) -> Chain {
 impl Events {
     pub fn new(chain: &Chain) -> Self {
         let draws = chain.draws();
-        let mut links = vec![Link { node: 0, layer: 0, wraps: false }; draws.len() * chain.layers()];
+        let mut links = vec![Link::default(); draws.len() * chain.layers()];
         for (index, &node) in draws.iter().enumerate() {
             links[index..]
                 .iter_mut()
@@ -62,7 +65,23 @@ impl Events {
                 .zip(chain.links(node))
                 .for_each(|(slot, link)| *slot = link);
         }
-        Self { draws, links }
+        // A counting sort.
+        let mut starts = vec![0; chain.layers() + 1];
+        links.iter().for_each(|link| starts[link.layer() + 1] += 1);
+        (1..starts.len()).for_each(|layer| starts[layer] += starts[layer - 1]);
+        let (mut arrivals, mut free) = (vec![0; links.len()], starts.clone());
+        for (event, link) in (0..).zip(&links) {
+            arrivals[free[link.layer()]] = event;
+            free[link.layer()] += 1;
+        }
+        Self { draws, links, arrivals, starts }
+    }
+
+    /// The events that lead to a layer, with their links.
+    pub fn leading_to(&self, layer: usize) -> impl Iterator<Item = (usize, Link)> {
+        self.arrivals[self.starts[layer]..self.starts[layer + 1]]
+            .iter()
+            .map(|&event| (event as usize, self.links[event as usize]))
     }
 
     /// Something for each link that is kept, listed by the block that it leads to. Of the links
@@ -74,7 +93,7 @@ impl Events {
         for event in
             (0..self.links.len()).filter(|&event| !self.links[event].wraps).chain(wraps.iter().copied())
         {
-            blocks[self.links[event].layer / LANES].push(describe(event, self.links[event]));
+            blocks[self.links[event].layer() / LANES].push(describe(event, self.links[event]));
         }
         blocks
     }
@@ -91,20 +110,14 @@ impl ClosedClass {
         let draws_from: Vec<Vec<_>> = (0..chain.nodes.len())
             .map(|node| (0..width).filter(|&draw| leading_to[draw][node]).collect())
             .collect();
-        let mut entering = vec![Vec::new(); chain.layers()];
-        events
-            .links
-            .iter()
-            .enumerate()
-            .for_each(|(event, link)| entering[link.layer].push((event, link.node)));
 
         let later = |event: usize| {
-            let Link { node, layer, .. } = events.links[event];
-            draws_from[node].iter().map(move |draw| layer * width + draw)
+            let link = events.links[event];
+            draws_from[link.node()].iter().map(move |draw| link.layer() * width + draw)
         };
         let earlier = |event: usize| {
             let leads = &leading_to[event % width];
-            entering[event / width].iter().filter(|&&(_, node)| leads[node]).map(|&(event, _)| event)
+            events.leading_to(event / width).filter(|(_, link)| leads[link.node()]).map(|(event, _)| event)
         };
         let from_start = search(count, draws_from[chain.start].iter().copied(), later);
         let mut pivot = from_start.order[from_start.order.len() - 1];
@@ -121,7 +134,7 @@ impl ClosedClass {
                      so there is no single long run; change the dice or the cards, or use --after"
                 );
             }
-            let entries = ahead.order.iter().map(|&event| events.links[event].node);
+            let entries = ahead.order.iter().map(|&event| events.links[event].node());
             let targets = |node: usize| chain.nodes[node].moves().iter().map(|&(target, _)| target);
             let nodes = search(chain.nodes.len(), entries, targets).found;
             return Ok(Self { events: (0..count).filter(|&event| ahead.found[event]).collect(), nodes });
@@ -140,9 +153,10 @@ fn search<I: Iterator<Item = usize>>(
     starts: impl IntoIterator<Item = usize>,
     neighbours: impl Fn(usize) -> I,
 ) -> Search {
-    let mut search = Search { found: vec![false; count], order: Vec::new() };
+    let mut search = Search { found: vec![false; count], order: Vec::with_capacity(count) };
     let add = |search: &mut Search, thing: usize| {
-        if !std::mem::replace(&mut search.found[thing], true) {
+        if !search.found[thing] {
+            search.found[thing] = true;
             search.order.push(thing);
         }
     };

@@ -63,11 +63,12 @@ impl LongRun {
             class.events.iter().copied().filter(|&event| events.links[event].wraps).collect();
         let (guess, cut) = Guess::new(&chain, &events, &mut wraps);
         let mut workshop = Workshop::new(System::new(&chain, &events, &wraps), guess, &measures);
-        let start = place(chain.nodes.len(), events.links[cut].node, events.links[cut].layer);
-        let spreads = spreads(&mut workshop)?;
+        let start = place(chain.nodes.len(), events.links[cut].node(), events.links[cut].layer());
+        let mut refinement = workshop.start();
+        let spreads = spreads(&mut workshop, &mut refinement)?;
         let dense = (wraps.len() as f64).powi(2);
         Ok(Self {
-            visits: workshop.start(Some(start)),
+            visits: refinement.restart_at(start),
             workshop,
             spreads,
             denominator_bits: denominator_bits(&chain, &events, &class, &measures[0]),
@@ -159,10 +160,9 @@ impl LongRun {
 
 /// Upper bounds on each measure of A⁻¹·1. Refining toward b = 1 gives A·V ≥ (2^scale − doubt)·1,
 /// and multiplying by A⁻¹ ≥ 0 keeps the inequality.
-fn spreads(workshop: &mut Workshop) -> Result<Vec<BigInt>> {
-    let mut state = workshop.start(None);
+fn spreads(workshop: &mut Workshop, state: &mut Refinement) -> Result<Vec<BigInt>> {
     while state.accuracy() < 1 {
-        workshop.refine(&mut state, 16)?;
+        workshop.refine(state, 16)?;
     }
     let least = (BigInt::ONE << state.scale) - state.doubt;
     Ok(state.totals().into_iter().map(|total| (total + &least - 1u8) / &least).collect())

@@ -46,13 +46,9 @@ impl Workshop {
         }
     }
 
-    /// Starts on the right side b that is 1 at the flat place `only`, or everywhere.
-    pub fn start(&self, only: Option<usize>) -> Refinement {
-        let mut residual = Aligned::filled(i64::from(only.is_none()), self.estimate.len());
-        if let Some(place) = only {
-            residual.as_flattened_mut()[place] = 1;
-        }
-        Refinement { residual, doubt: 1, scale: 0, rounds: Vec::new(), best_accuracy: -1, idle_rounds: 0 }
+    /// Starts on the right side b that is 1 everywhere.
+    pub fn start(&self) -> Refinement {
+        Refinement::new(Aligned::filled(1, self.estimate.len()))
     }
 
     /// One round, which need not gain more than `wanted` bits.
@@ -81,6 +77,18 @@ impl Workshop {
 }
 
 impl Refinement {
+    fn new(residual: Aligned<i64>) -> Self {
+        Self { residual, doubt: 1, scale: 0, rounds: Vec::new(), best_accuracy: -1, idle_rounds: 0 }
+    }
+
+    /// Starts afresh in the same memory, on the b that is 1 at one flat place and 0 elsewhere.
+    pub fn restart_at(mut self, place: usize) -> Self {
+        let flat = self.residual.as_flattened_mut();
+        flat.fill(0);
+        flat[place] = 1;
+        Self::new(self.residual)
+    }
+
     /// The residual is below 2^-accuracy, measured against b.
     pub fn accuracy(&self) -> i64 {
         match self.doubt {

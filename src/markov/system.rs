@@ -30,7 +30,7 @@ impl System {
         let links = events.by_block(wraps, |event, link| {
             (
                 place(nodes, events.draws[event % width], event / width) as u32,
-                place(0, link.node, link.layer) as u32,
+                place(0, link.node(), link.layer()) as u32,
             )
         });
         let by_weight = |mut moves: Vec<(usize, u32)>| {

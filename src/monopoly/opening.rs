@@ -65,7 +65,7 @@ impl Odds {
 fn pass_on(chain: &Chain, node: usize, ways: &mut [BigInt], after: &mut Ways) {
     match &chain.nodes[node] {
         Node::Draw { .. } => {
-            chain.links(node).zip(&*ways).for_each(|(link, ways)| after[link.node][link.layer] += ways)
+            chain.links(node).zip(&*ways).for_each(|(link, ways)| after[link.node()][link.layer()] += ways)
         }
         Node::Moves(moves) => {
             let mut moves = moves.clone();

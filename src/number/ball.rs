@@ -122,6 +122,20 @@ impl Ball {
         }
     }
 
+    /// Every value in the ball is below 2^this in size.
+    pub fn top(&self) -> i64 {
+        self.exponent + 1 + self.middle.bits().max(self.radius.bits()) as i64
+    }
+
+    /// Adds any number below 2^`top` in size, if that is too small to move the middle.
+    pub fn absorb(&mut self, top: i64) -> bool {
+        let negligible = top <= self.exponent && self.middle.bits() + 2 >= self.bits;
+        if negligible {
+            self.radius += 1u8;
+        }
+        negligible
+    }
+
     pub fn plus(&self, other: &Self) -> Self {
         let bits = self.bits.min(other.bits);
         if self.is_zero() || other.is_zero() {
@@ -179,8 +193,7 @@ impl Ball {
 
     /// The finer of two units, but none so fine that a sum would only be cut back again.
     fn common_exponent(a: &Self, b: &Self) -> i64 {
-        let top = |ball: &Self| ball.exponent + ball.middle.bits().max(ball.radius.bits()) as i64;
-        let finest_kept = top(a).max(top(b)) - a.bits.min(b.bits) as i64;
+        let finest_kept = a.top().max(b.top()) - 1 - a.bits.min(b.bits) as i64;
         a.exponent.min(b.exponent).max(finest_kept)
     }
 

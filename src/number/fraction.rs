@@ -75,6 +75,9 @@ impl Fraction {
     }
 
     pub fn enclose(&self, bits: u64) -> Ball {
+        if self.denominator.is_one() {
+            return Ball::leading(&self.numerator, bits);
+        }
         let quotient = Ball::leading(&self.numerator, bits).over(&Ball::leading(&self.denominator, bits));
         quotient.expect("the leading bits of a positive denominator are positive")
     }

@@ -21,7 +21,8 @@ use num_bigint::BigInt;
 
 /// The binomial coefficients C(n, 0) to C(n, last).
 pub fn binomials(n: u64, last: u64) -> Vec<BigInt> {
-    let mut row = vec![BigInt::ONE];
+    let mut row = Vec::with_capacity(last as usize + 1);
+    row.push(BigInt::ONE);
     for k in 0..last {
         row.push(&row[k as usize] * n.saturating_sub(k) / (k + 1));
     }

@@ -9,6 +9,7 @@ use super::operator::Operator;
 use super::parser::{Source, parse};
 use super::pool::Depth;
 use super::reading;
+use super::span::Span;
 use super::syntax::Expr;
 use crate::error::refuse;
 use crate::number::Precision;
@@ -98,8 +99,9 @@ impl Question {
             let spans: Vec<_> = listing.iter().flat_map(Listing::vague_spans).collect();
             verdict = listing.map_or(Verdict::Unsettled, &judge);
             // Rows come right if the vague weight is moving out of their way.
-            let receding =
-                spans != spans_before && spans.iter().any(|span| span.open_ends().0 != span.open_ends().1);
+            let receding = spans != spans_before
+                && !spans.contains(&Span::ANY)
+                && spans.iter().any(|span| !span.is_bounded());
             let allowance = match verdict {
                 Verdict::Complete(_) => break,
                 Verdict::Unsettled | Verdict::Inexact if receding => MOST_WORK,

@@ -145,11 +145,20 @@ impl ClosedForm {
     pub fn evaluate(&self, cursor: &Cursor) -> (Ball, Ball) {
         let bits = cursor.throws.bits();
         let choose = binomials(cursor.dice, self.degree().min(cursor.dice));
+        let longest_binomial = choose.iter().map(BigInt::bits).max().unwrap_or(0);
         let mut misses = Ball::integer(0, bits);
-        for ((&base, coefficients), power) in self.terms.iter().zip(&cursor.powers) {
-            let factor =
-                coefficients.iter().zip(&choose).fold(BigInt::ZERO, |sum, (a, ways)| sum * base + a * ways);
-            misses = misses.plus(&power.times(&Ball::integer(factor, bits)));
+        // With many dice the largest bases dwarf the rest, whose size alone is then enough.
+        for ((&base, coefficients), power) in self.terms.iter().zip(&cursor.powers).rev() {
+            let longest_coefficient = coefficients.iter().map(BigInt::bits).max().unwrap_or(0);
+            let horner = coefficients.len() as u64 * u64::from((base + 1).ilog2() + 1);
+            if !misses.absorb(power.top() + (longest_coefficient + longest_binomial + horner) as i64) {
+                let factor = coefficients
+                    .iter()
+                    .zip(&choose)
+                    .fold(BigInt::ZERO, |sum, (a, ways)| sum * base + a * ways);
+                let term = power.times(&Ball::integer(factor, bits));
+                misses = if misses.is_zero() { term } else { misses.plus(&term) };
+            }
         }
         (misses, cursor.throws.clone())
     }

@@ -55,22 +55,25 @@ impl Flows {
             draws,
             width,
             next_draw,
-            forward: Vec::new(),
+            forward: Vec::with_capacity(events.links.len()),
             runs: Vec::new(),
             wraps: Vec::new(),
             direct,
             flow,
         };
-        let feed = |event: usize| {
-            let link = events.links[event];
-            (Feed { slot: flows.slot(event) as u32, target: (link.node * width) as u32 }, link.layer * width)
+        let feed = |flows: &Self, event: usize| Feed {
+            slot: flows.slot(event) as u32,
+            target: (events.links[event].node() * width) as u32,
         };
-        let mut forward: Vec<_> =
-            (0..events.links.len()).filter(|&event| !events.links[event].wraps).map(feed).collect();
-        forward.sort_by_key(|&(_, layer)| layer);
-        flows.wraps = wraps.iter().copied().map(feed).collect();
-        flows.runs = forward.chunk_by(|a, b| a.1 == b.1).map(|run| (run[0].1, run.len())).collect();
-        flows.forward = forward.into_iter().map(|(feed, _)| feed).collect();
+        flows.wraps =
+            wraps.iter().map(|&event| (feed(&flows, event), events.links[event].layer() * width)).collect();
+        for layer in 0..chain.layers() {
+            let before = flows.forward.len();
+            for (event, _) in events.leading_to(layer).filter(|(_, link)| !link.wraps) {
+                flows.forward.push(feed(&flows, event));
+            }
+            flows.runs.push((layer * width, flows.forward.len() - before));
+        }
         flows
     }
 

@@ -34,7 +34,7 @@ impl Guess {
         let mut flows = Flows::new(chain, events, &layer, wraps);
         let cut = wraps.remove(flows.cut_busiest_wrap());
         let deliveries = events.by_block(wraps, |event, link| {
-            (flows.slot(event) as u32, place(0, link.node, link.layer) as u32)
+            (flows.slot(event) as u32, place(0, link.node(), link.layer()) as u32)
         });
         let ways = chain.nodes.iter().map(|node| node.ways() as f64).collect();
         (

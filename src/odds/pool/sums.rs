@@ -62,12 +62,10 @@ pub fn known_sum(dice: &[(&Weights, u64)]) -> Result<Weights> {
         let mut each = dice.iter().flat_map(|&(die, count)| std::iter::repeat_n(die, count as usize));
         return each.try_fold(vec![(0, BigInt::ONE)], |sum, die| convolve(&sum, die));
     }
-    let coefficients = product_of_powers(&dice, step, length as usize);
-    Ok((0..)
-        .map(|index| least + index * step)
-        .zip(coefficients)
-        .filter(|(_, weight)| !weight.is_zero())
-        .collect())
+    let mut weights = product_of_powers(&dice, step, length as usize);
+    weights.iter_mut().for_each(|(outcome, _)| *outcome = least + *outcome * step);
+    weights.retain(|(_, weight)| !weight.is_zero());
+    Ok(weights)
 }
 
 /// How many ways there are to choose `count` faces with repeats, for each kind in turn.
@@ -105,16 +103,16 @@ impl Factor {
     }
 
     /// Adds this factor's share of k·F[k] to `sum`, given F up to k − 1.
-    fn advance(&mut self, so_far: &[BigInt], sum: &mut BigInt, scratch: &mut BigInt) {
+    fn advance(&mut self, so_far: &Weights, sum: &mut BigInt, scratch: &mut BigInt) {
         let (k, period) = (so_far.len(), self.recent.len());
         let mut own = std::mem::take(&mut self.recent[k % period]);
         own.set_zero();
         for (power, coefficient) in self.terms.iter().take_while(|(power, _)| *power <= k) {
-            scratch.clone_from(&so_far[k - power]);
+            scratch.clone_from(&so_far[k - power].1);
             *scratch *= *power;
             *scratch -= &self.recent[(k - power) % period];
             *scratch *= coefficient;
-            own += &*scratch;
+            if own.is_zero() { std::mem::swap(&mut own, scratch) } else { own += &*scratch }
         }
         if !self.constant.is_one() {
             own /= &self.constant;
@@ -126,7 +124,7 @@ impl Factor {
     }
 }
 
-fn product_of_powers(dice: &[(&Weights, u64)], step: i128, length: usize) -> Vec<BigInt> {
+fn product_of_powers(dice: &[(&Weights, u64)], step: i128, length: usize) -> Weights {
     let mut alike: Vec<(Weights, u64)> = Vec::new();
     for &(die, count) in dice {
         let polynomial: Weights =
@@ -152,17 +150,17 @@ fn product_of_powers(dice: &[(&Weights, u64)], step: i128, length: usize) -> Vec
     if divisions > 0 {
         factors.push(Factor::new(vec![(0, BigInt::ONE), (1, -BigInt::ONE)], -divisions));
     }
-    let mut weights = Vec::with_capacity(length);
-    weights.push(first);
+    let mut weights = Weights::with_capacity(length);
+    weights.push((0, first));
     let mut scratch = BigInt::ZERO;
     for k in 1..length {
         if symmetric && 2 * k >= length {
-            weights.push(weights[length - 1 - k].clone());
+            weights.push((k as i128, weights[length - 1 - k].1.clone()));
             continue;
         }
         let mut sum = BigInt::ZERO;
         factors.iter_mut().for_each(|factor| factor.advance(&weights, &mut sum, &mut scratch));
-        weights.push(sum / k);
+        weights.push((k as i128, sum / k));
     }
     weights
 }

@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Times dicecalc at large sizes, and on both sides of its limits, with memory capped at 2 GB.
+
+Prints Markdown, and fails if something accepted does not finish or a refusal is slow. Needs GNU time.
+"""
+import argparse
+import string
+import subprocess
+import sys
+
+from measure import SCRATCH, build, print_row, run_with_peak, shown
+
+MEMORY = 2 << 30
+SLOWEST_REFUSAL = 2
+LETTERS = ",".join(string.ascii_lowercase)
+YAHTZEE = "spell 1:5 2:5 3:5 4:5 5:5 6:5 --faces 1,2,3,4,5,6"
+
+
+def saved(name, text):
+    (SCRATCH / name).write_text(text, encoding="utf-8")
+    return f"monopoly --board {SCRATCH / name}"
+
+
+def third_deck(binary, cards):
+    """The US board, with a deck on Free Parking that multiplies its states by `cards`."""
+    text = subprocess.run([binary, "monopoly", "--print-board"], capture_output=True, text=True).stdout
+    deck = ["goto 0", "jail", "back 4"] + ["stay"] * (cards - 3)
+    return saved(f"third-{cards}.toml", text.replace('code = "FP"', 'deck = "third"') + f"third = {deck}\n")
+
+
+def plain_board(squares, decks, cards):
+    """A board whose decks have two squares each."""
+    keys = {1: ", kind = 'jail'"}
+    keys |= {2 + n * (squares - 2) // (2 * decks): f", deck = 'd{n % decks}'" for n in range(2 * decks)}
+    text = "squares = [" + ", ".join(f"{{ name = 'x'{keys.get(n, '')} }}" for n in range(squares)) + "]\n[decks]\n"
+    text += "".join(f"d{n} = {['goto 0'] + ['stay'] * (cards - 1)}\n" for n in range(decks))
+    return saved(f"plain-{squares}-{decks}-{cards}.toml", text)
+
+
+def sizes(binary):
+    for command in ["ochinchin --max 10000", "ochinchin --dice 1000000", "ochinchin --dice 1000000 --exact"]:
+        yield f"`{command}`", command
+    yield "an 11-letter word on 26 faces, `--max 1000`", f"spell probability --faces {LETTERS} --max 1000"
+    yield "all 26 letters, `--dice 200`", f"spell {LETTERS} --faces {LETTERS} --dice 200"
+    yield "Yahtzee, `--dice 5 --rolls 3`", f"{YAHTZEE} --dice 5 --rolls 3"
+    yield "Yahtzee, `--dice 50 --rolls 3`", f"{YAHTZEE} --dice 50 --rolls 3"
+    yield ("any NKODICE word, `--dice 10 --rolls 3`",
+           "spell unchi unko manko omanko chinko chinchin ochinchin --dice 10 --rolls 3")
+    yield "`monopoly` with ten times the states", third_deck(binary, 10)
+    for command in ["monopoly --sides 6 --exact", "monopoly --orders 1000", "monopoly --after 100", "odds 10000d6",
+                    "odds 1000d100", "odds 1000d20kh500"]:
+        yield f"`{command}`", command
+
+
+def limits(binary):
+    """A description, and a command with one value just under its limit and one just over."""
+    for command, under, over in [
+        ("ochinchin --max {}", 100_000, 100_001),
+        ("ochinchin --dice {} --exact", 10_000_000, 10_000_001),
+        ("spell a:{} --faces a,b", 10_000, 10_001),
+        ("spell ochinchin --dice {} --rolls 100", 3_900, 4_100),
+        ("monopoly --digits {}", 10_000, 10_001),
+        ("monopoly --sides {} --exact", 1_000, 1_001),
+        ("monopoly --after {}", 1_800, 1_900),
+        ("monopoly --orders {}", 40_000, 50_000),
+        ("monopoly --simulate {}", 10**10, 10**10 + 1),
+        ("odds d{}", 1_000_000, 1_000_001),
+        ("odds {}d6", 15_000, 16_000),
+        ("odds d{}*d1414", 1_414, 1_415),
+        ("odds {}d20dl1", 1_400, 1_600),
+        ("odds longest_straight({}d100)", 100, 150),
+        ("odds 4d6!! --depth {}", 1_000, 1_001),
+    ]:
+        yield f"`{command.format(under)}`", command.format(under), command.format(over), f"{over:,}"
+    yield "the US board with a third deck of 97 cards", third_deck(binary, 97), third_deck(binary, 98), "98"
+    yield "the same with 10 cards, `--exact`", third_deck(binary, 10) + " --exact", third_deck(binary, 12) + " --exact", "12"
+    yield "14 decks of two cards", plain_board(40, 14, 2), plain_board(40, 15, 2), "15"
+    yield ("400 squares, two decks of 50, `--sides 1000`", plain_board(400, 2, 50) + " --sides 1000",
+           plain_board(401, 2, 49), "401 squares")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=["sizes", "limits"])
+    parser.add_argument("--only", default="", help="run the rows whose description holds this text")
+    options = parser.parse_args()
+    dicecalc, faults = build(), []
+
+    def measure(command, expected):
+        seconds, status, peak = run_with_peak(dicecalc(*command.split()), MEMORY)
+        if status not in expected or (status and seconds > SLOWEST_REFUSAL):
+            faults.append(f"{command}: exit {status} after {shown(seconds)}")
+        return shown(seconds), f"{peak:.0f} MB"
+
+    header = ["run", "time", "memory"] + (["refused at", "in"] if options.table == "limits" else [])
+    print_row(*header)
+    print_row(*["---"] * len(header))
+    for name, under, *over in {"sizes": sizes, "limits": limits}[options.table](dicecalc()[0]):
+        if options.only in name:
+            print_row(name, *measure(under, [0]), *([over[1], measure(over[0], [1, 2])[0]] if over else []))
+    sys.exit("\n".join(faults) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -9,11 +9,11 @@ use crate::progress::Progress;
 use anyhow::Result;
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 pub const MOST_OPENING_ROLLS: u64 = 10_000;
 /// In operations on one machine word: about a minute.
-const MOST_WORK: f64 = 8e10;
+const MOST_WORK: f64 = 4e10;
 const MOST_BYTES: f64 = 1e9;
 
 /// The ways to be at each node, in each layer.
@@ -41,12 +41,16 @@ impl Odds {
             progress.set((roll * roll) as f64, (rolls * rolls) as f64);
             for (node, _) in graph.resting() {
                 let factor = &scale / chain.nodes[node].ways();
-                before[node].iter_mut().for_each(|ways| *ways *= &factor);
+                if !factor.is_one() {
+                    before[node].iter_mut().for_each(|ways| *ways *= &factor);
+                }
                 pass_on(chain, node, &mut before[node], &mut after);
             }
             for &node in &order {
                 let mut waiting = std::mem::take(&mut after[node]);
-                waiting.iter_mut().for_each(|ways| *ways /= chain.nodes[node].ways());
+                if let divisor @ 2.. = chain.nodes[node].ways() {
+                    waiting.iter_mut().for_each(|ways| *ways /= divisor);
+                }
                 pass_on(chain, node, &mut waiting, &mut after);
                 after[node] = waiting;
             }

@@ -79,13 +79,18 @@ impl Precision {
             Value::Within(ball) => return self.round_ball(&ball.sqrt()),
             Value::Exact(fraction) => fraction,
         };
-        // √(n/d) is √(n·d)/d. If that is irrational it is on no boundary, so the search ends.
-        let product = fraction.numerator() * fraction.denominator();
-        let root = product.sqrt();
-        if &root * &root == product {
-            return Some(self.round_fraction(&Fraction::new(root, fraction.denominator().clone())));
-        }
-        (0..).find_map(|doubling| self.round_ball(&fraction.enclose(self.working_bits() << doubling).sqrt()))
+        let enclosed =
+            |doubling: u32| self.round_ball(&fraction.enclose(self.working_bits() << doubling).sqrt());
+        enclosed(0).or_else(|| {
+            // √(n/d) is √(n·d)/d. If that is irrational it is on no boundary, so the search ends.
+            let product = fraction.numerator() * fraction.denominator();
+            match product.sqrt() {
+                root if &root * &root == product => {
+                    Some(self.round_fraction(&Fraction::new(root, fraction.denominator().clone())))
+                }
+                _ => (1..).find_map(enclosed),
+            }
+        })
     }
 
     fn working_bits(self) -> u64 {

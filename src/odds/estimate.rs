@@ -4,11 +4,12 @@
 //! greatest. That can miss a costlier case, so evaluation checks each real step again.
 
 use super::cost::{Price, STEP, Shape};
-use super::evaluate::{lookup, simple_sum};
 use super::operator::Operator;
-use super::pool::{Depth, Pool};
-use super::span::{LARGEST, Span};
+use super::pool::{Depth, MOST_DICE};
+use super::rolled::Rolled;
+use super::span::Span;
 use super::syntax::{Expr, Link, Roll};
+use super::terms::{self, Start};
 use anyhow::Result;
 
 pub fn estimate(expr: &Expr, depth: Depth) -> Result<Price> {
@@ -56,11 +57,12 @@ impl Estimator {
     }
 
     fn chain(&mut self, first: &Expr, links: &[Link]) -> Result<Price> {
-        let (mut so_far, rest) = match simple_sum(first, links, self.depth) {
-            Some((pool, rest)) => (pool.price(&[]), rest),
-            None => (self.price(first)?, links.iter().map(|link| (link.operator, &link.operand)).collect()),
+        let (start, steps) = terms::plan(first, links, self.depth);
+        let mut so_far = match start {
+            Start::Term(term) => self.price(term)?,
+            Start::Dice(pool) => pool.price(&[]),
         };
-        for (operator, operand) in rest {
+        for (operator, operand, _) in steps {
             so_far.check(0.0)?;
             let operand = self.price(operand)?;
             let next = so_far.shape.combined(operator, operand.shape);
@@ -71,13 +73,14 @@ impl Estimator {
     }
 
     fn roll(&mut self, roll: &Roll) -> Result<Price> {
-        let rolled = roll.rolled_numbers();
-        let numbers = rolled.iter().map(|number| self.price(number)).collect::<Result<Vec<_>>>()?;
+        let rolled = Rolled::of(roll);
+        let numbers = rolled.numbers.iter().map(|number| self.price(number)).collect::<Result<Vec<_>>>()?;
         let totals = roll.totals().map(|total| self.price(total)).collect::<Result<Vec<_>>>()?;
-        let greatest: Vec<_> = numbers.iter().map(|number| number.shape.span.high.min(LARGEST)).collect();
+        let greatest: Vec<_> = numbers.iter().map(|number| number.shape.span.high.min(MOST_DICE)).collect();
         let shapes: Vec<_> = totals.iter().map(|total| total.shape).collect();
         // A fault may lie in a case that cannot happen; evaluation reports the real ones.
-        let mut each = Pool::new(roll, lookup(&rolled, &greatest), self.depth)
+        let mut each = rolled
+            .pool(&greatest, self.depth)
             .map_or(Price { shape: Shape::certain(Span::point(0)), work: STEP }, |pool| pool.price(&shapes));
         each.work += totals.iter().map(|total| total.work).sum::<f64>();
         if numbers.is_empty() {

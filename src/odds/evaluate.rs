@@ -3,11 +3,13 @@
 use super::combine::{self, combine};
 use super::cost::{Price, Shape};
 use super::distribution::{Distribution, Mixture};
-use super::operator::{Operator, Relation};
+use super::operator::Relation;
 use super::parser::Source;
 use super::pool::{Depth, Pool};
-use super::span::{ENDLESS, Span};
-use super::syntax::{Dice, Expr, Faces, Link, Member, Roll, Score};
+use super::rolled::Rolled;
+use super::span::Span;
+use super::syntax::{Expr, Link, Roll};
+use super::terms::{self, Start};
 use crate::number::Factored;
 use crate::progress::Progress;
 use anyhow::Result;
@@ -63,46 +65,37 @@ impl<'a> Evaluator<'a> {
     }
 
     fn chain(&mut self, first: &Expr, links: &[Link]) -> Result<Distribution> {
-        let (mut so_far, rest) = match simple_sum(first, links, self.depth) {
-            Some((pool, rest)) => (self.throw(&pool, Vec::new())?, rest),
-            None => {
-                (self.evaluate(first)?, links.iter().map(|link| (link.operator, &link.operand)).collect())
-            }
+        let (start, steps) = terms::plan(first, links, self.depth);
+        let mut so_far = match start {
+            Start::Term(term) => self.evaluate(term)?,
+            Start::Dice(pool) => self.throw(&pool, Vec::new())?,
         };
-        for (operator, written) in rest {
-            let operand = self.evaluate(written)?;
-            self.spend(&combine::price(&so_far, operator, &operand))?;
-            so_far = combine(&so_far, operator, &operand).map_err(|fault| {
-                let link =
-                    links.iter().find(|link| std::ptr::eq(&link.operand, written)).unwrap_or(&links[0]);
-                self.source.fault(link.place.clone(), fault)
-            })?;
+        for (operator, operand, place) in steps {
+            let operand = self.evaluate(operand)?;
+            let result = self
+                .spend(&combine::price(&so_far, operator, &operand))
+                .and_then(|()| combine(&so_far, operator, &operand));
+            so_far = result.map_err(|fault| self.source.fault(place.clone(), fault))?;
         }
         Ok(so_far)
     }
 
     fn roll(&mut self, roll: &Roll) -> Result<Distribution> {
-        let rolled = roll.rolled_numbers();
-        let numbers = rolled.iter().map(|number| self.evaluate(number)).collect::<Result<Vec<_>>>()?;
+        let rolled = Rolled::of(roll);
+        let numbers =
+            rolled.numbers.iter().map(|number| self.evaluate(number)).collect::<Result<Vec<_>>>()?;
         let totals = roll.totals().map(|total| self.evaluate(total)).collect::<Result<Vec<_>>>()?;
         let mut result = self.for_each_case(&numbers, |this, spans| {
             let Some(values) = spans.iter().map(|span| span.as_point()).collect::<Option<Vec<_>>>() else {
-                return Ok(Distribution::within(vague_roll(roll, &rolled, spans)));
+                return Ok(Distribution::within(rolled.vague_result(spans)));
             };
-            let pool = Pool::new(roll, lookup(&rolled, &values), this.depth);
-            let result = pool.and_then(|pool| this.throw(&pool, totals.clone()));
+            let result = rolled.pool(&values, this.depth).and_then(|pool| this.throw(&pool, totals.clone()));
             result.map_err(|fault| this.source.fault(roll.place.clone(), fault))
         })?;
         // An exploding count of dice leaves weight vague, but Wald's identities give the moments.
-        if let ([Member::Dice(dice)], [count]) = (&roll.members[..], &numbers[..])
-            && std::ptr::eq(rolled[0], &dice.count)
-            && !count.vague.is_empty()
-            && roll.keep.is_none()
-            && !matches!(roll.score, Score::Pattern(_))
-        {
-            let one = self.throw(&Pool::new(roll, lookup(&rolled, &[1]), self.depth)?, Vec::new())?;
-            result.moments =
-                one.exact_moments().zip(count.exact_moments()).map(|(one, count)| one.repeated(&count));
+        if rolled.is_only_the_count() && !numbers[0].vague.is_empty() {
+            let one = self.throw(&rolled.pool(&[1], self.depth)?, Vec::new())?.exact_moments();
+            result.moments = one.zip(numbers[0].exact_moments()).map(|(one, count)| one.repeated(&count));
         }
         Ok(result)
     }
@@ -148,67 +141,4 @@ impl<'a> Evaluator<'a> {
         self.spent += price.work;
         Ok(())
     }
-}
-
-/// The value of each number of a roll: written out, or else the one in `values` for its place
-/// in `rolled`.
-pub fn lookup<'a>(rolled: &'a [&Expr], values: &'a [i128]) -> impl FnMut(&Expr) -> i128 + 'a {
-    move |number| match number {
-        Expr::Number(written) => *written,
-        _ => {
-            values[rolled
-                .iter()
-                .position(|other| std::ptr::eq(*other, number))
-                .expect("every number is listed")]
-        }
-    }
-}
-
-/// Where a roll lies when some of its numbers are themselves vague. Each ordinary die is worth
-/// at least 1, and little more can be said.
-fn vague_roll(roll: &Roll, rolled: &[&Expr], spans: &[Span]) -> Span {
-    let span_of = |number: &Expr| match rolled.iter().position(|other| std::ptr::eq(*other, number)) {
-        Some(index) => spans[index],
-        None => Span::point(lookup(&[], &[])(number)),
-    };
-    let ordinary = |dice: &Dice| {
-        matches!(dice.faces, Faces::Sides(_)) && dice.most.as_ref().is_none_or(|most| span_of(most).low > 0)
-    };
-    let positive = roll.totals().next().is_none() && roll.dice().all(ordinary);
-    match roll.score {
-        Score::Sum if positive && roll.keep.is_none() => Span::new(
-            roll.dice().fold(0, |least, dice| span_of(&dice.count).low.max(0).saturating_add(least)),
-            ENDLESS,
-        ),
-        Score::Sum if positive => Span::new(0, ENDLESS),
-        Score::Count { failure: None, .. } | Score::Pattern(_) => Span::new(0, ENDLESS),
-        _ => Span::ANY,
-    }
-}
-
-/// If a chain adds and subtracts several simple pools: those as one pool, and the other terms.
-pub fn simple_sum<'a>(
-    first: &'a Expr,
-    links: &'a [Link],
-    depth: Depth,
-) -> Option<(Pool, Vec<(Operator, &'a Expr)>)> {
-    let terms =
-        [(Operator::Add, first)].into_iter().chain(links.iter().map(|link| (link.operator, &link.operand)));
-    let written_out = |term: &'a Expr| match term {
-        Expr::Roll(roll) if roll.is_plain() && roll.rolled_numbers().is_empty() => Some(&**roll),
-        _ => None,
-    };
-    let is_sum = links.iter().all(|link| matches!(link.operator, Operator::Add | Operator::Subtract));
-    if !is_sum || terms.clone().filter_map(|(_, term)| written_out(term)).count() < 2 {
-        return None;
-    }
-    let (mut sum, mut rest) = (Pool::empty(depth), Vec::new());
-    for (operator, term) in terms {
-        let pool = written_out(term).and_then(|roll| Pool::new(roll, lookup(&[], &[]), depth).ok());
-        match pool.filter(|pool| pool.is_simple() && sum.has_room()) {
-            Some(pool) => sum.absorb(pool, operator == Operator::Subtract),
-            None => rest.push((operator, term)),
-        }
-    }
-    Some((sum, rest))
 }

@@ -18,8 +18,10 @@ mod parser;
 mod pool;
 mod question;
 mod reading;
+mod rolled;
 mod span;
 mod syntax;
+mod terms;
 #[cfg(test)]
 mod tests;
 

@@ -177,11 +177,6 @@ impl Roll {
         numbers
     }
 
-    /// Those of [`Self::numbers`] that are not written out.
-    pub fn rolled_numbers(&self) -> Vec<&Expr> {
-        self.numbers().into_iter().filter(|number| !matches!(number, Expr::Number(_))).collect()
-    }
-
     /// Whether this is only dice added up, so that they can join another pool one by one.
     pub fn is_plain(&self) -> bool {
         self.keep.is_none() && matches!(self.score, Score::Sum) && self.totals().next().is_none()

@@ -14,8 +14,9 @@ pub fn expand(mut arguments: Vec<OsString>, is_command: impl Fn(&str) -> bool) -
         text.contains(|c: char| c.is_ascii_digit() || "(%".contains(c))
             || text.trim_start_matches('-').starts_with("df")
     };
-    if !texts().any(|text| text == "help" || is_command(&text)) && texts().any(|text| looks_like_dice(&text))
-    {
+    // A first word that is neither a flag nor dice is left for clap to take for a mistyped command.
+    let may_open_dice = texts().next().is_some_and(|first| first.starts_with('-') || looks_like_dice(&first));
+    if may_open_dice && !texts().any(|text| is_command(&text)) && texts().any(|text| looks_like_dice(&text)) {
         arguments.insert(1, "odds".into());
     }
     if arguments.get(1).is_some_and(|command| command == "odds" || command == "spell") {

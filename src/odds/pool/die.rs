@@ -9,7 +9,7 @@ use crate::text::grouped;
 use anyhow::Result;
 use num_integer::Integer;
 
-const MOST_DICE: i128 = 1_000_000;
+pub const MOST_DICE: i128 = 1_000_000;
 const MOST_SIDES: i128 = 1_000_000;
 
 /// Faces in ascending order, with their weights.

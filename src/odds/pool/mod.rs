@@ -17,6 +17,7 @@ use super::syntax::{Explosion, Expr, Keep, Roll, Score};
 use crate::error::refuse;
 use anyhow::Result;
 use die::Dice;
+pub use die::MOST_DICE;
 pub use explode::Depth;
 
 pub struct Pool {

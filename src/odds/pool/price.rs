@@ -111,13 +111,15 @@ impl Pool {
             choices,
             bits,
         );
+        // Each face raises a number to the power of nearly all the dice.
+        let powers = 2.0 * faces * product(bits / 2.0, bits / 2.0);
         if let ([size], Score::Sum, 0) = (sizes, self.score, window.start)
             && size.terms <= 2.0
             && size.step == 1
         {
             let work = kept * shape.outcomes * product(bits, 0.0) / 2.0
                 + faces * (kept * kept / 2.0 + 8.0) * product(bits, end);
-            return Price { shape, work };
+            return Price { shape, work: work + powers };
         }
         let (states, moves) = states_and_moves(sizes, faces, end);
         // On average a state holds a third of the dice, over half of the faces.
@@ -126,7 +128,7 @@ impl Pool {
         let length = if compounds { shape.outcomes.min(faces) / 3.0 } else { shape.outcomes / 5.0 }
             + 4.0 * sizes.len() as f64;
         let work = length * (moves * product(bits / 4.0, bits / 4.0) + states * product(bits / 4.0, bits));
-        Price { shape, work: work + holding(states / faces * shape.bytes() / 8.0) }
+        Price { shape, work: work + powers + holding(states / faces * shape.bytes() / 8.0) }
     }
 }
 

@@ -25,7 +25,11 @@ pub fn draw(chart: &Chart, marks: &[Mark], ranking: &[usize]) -> (Canvas, f64) {
         let columns = marks.len().isqrt();
         let snake = |index: usize| {
             (
-                if index / columns % 2 == 0 { index % columns } else { columns - 1 - index % columns },
+                if (index / columns).is_multiple_of(2) {
+                    index % columns
+                } else {
+                    columns - 1 - index % columns
+                },
                 index / columns,
             )
         };

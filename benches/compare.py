@@ -13,6 +13,14 @@ from measure import ROOT, SCRATCH, build, print_row, run_with_peak, seconds, sho
 
 PEERS = ROOT / "benches" / "peers"
 PYTHON = SCRATCH / "venv" / "bin" / "python"
+# A second manifest in the repository would make `cargo install --git` ask which package is meant.
+XDY_MANIFEST = """
+package = { name = "xdy-peer", edition = "2024" }
+bin = [{ name = "xdy-peer", path = "../../../benches/peers/xdy_odds.rs" }]
+dependencies = { xdy = "=0.14.1" }
+profile.release = { lto = true, codegen-units = 1 }
+[workspace]
+"""
 
 
 def install_peers():
@@ -20,8 +28,9 @@ def install_peers():
         subprocess.run([sys.executable, "-m", "venv", SCRATCH / "venv"], check=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check",
                     "icepool==2.1.3", "stormpy==2.0.0"], check=True)
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet", "--target-dir", SCRATCH / "xdy"],
-                   cwd=PEERS / "xdy", check=True)
+    (SCRATCH / "xdy").mkdir(exist_ok=True)
+    (SCRATCH / "xdy" / "Cargo.toml").write_text(XDY_MANIFEST, encoding="utf-8")
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=SCRATCH / "xdy", check=True)
 
 
 def storm_seconds(command):
@@ -42,7 +51,7 @@ def contests(baselines):
     yield "monopoly --deck random --exact", "Storm, exact", [*storm, "6", "exact"], storm_seconds, 30
     for ours, theirs in [("1000d6", "1000D6"), ("100d100", "100D100"), ("100d20kh50", "100D20 drop lowest 50"),
                          ("50d100kh25", "50D100 drop lowest 25")]:
-        yield f"odds {ours}", "xdy", [SCRATCH / "xdy/release/xdy-peer", theirs], seconds, 20
+        yield f"odds {ours}", "xdy", [SCRATCH / "xdy/target/release/xdy-peer", theirs], seconds, 20
     for ours, theirs in [("10d10!!kh5 --depth 10", "explode"), ("largest_set(30d10)", "set"),
                          ("longest_straight(20d12)", "straight")]:
         yield f"odds {ours}", "Icepool", [PYTHON, PEERS / "icepool_odds.py", theirs], seconds, 10

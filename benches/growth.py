@@ -38,7 +38,7 @@ def plain_board(squares, decks, cards):
 
 
 def sizes(binary):
-    for command in ["ochinchin --max 10000", "ochinchin --dice 1000000", "ochinchin --dice 1000000 --exact"]:
+    for command in ["ochinchin --max 100000", "ochinchin --dice 1000000", "ochinchin --dice 1000000 --exact"]:
         yield f"`{command}`", command
     yield "an 11-letter word on 26 faces, `--max 1000`", f"spell probability --faces {LETTERS} --max 1000"
     yield "all 26 letters, `--dice 200`", f"spell {LETTERS} --faces {LETTERS} --dice 200"
@@ -55,7 +55,7 @@ def sizes(binary):
 def limits(binary):
     """A description, and a command with one value just under its limit and one just over."""
     for command, under, over in [
-        ("ochinchin --max {}", 100_000, 100_001),
+        ("ochinchin --max {} --exact", 100_000, 100_001),
         ("ochinchin --dice {} --exact", 10_000_000, 10_000_001),
         ("spell a:{} --faces a,b", 10_000, 10_001),
         ("spell ochinchin --dice {} --rolls 100", 1_600, 1_700),
@@ -69,15 +69,15 @@ def limits(binary):
         ("odds d{}*d1414", 1_414, 1_415),
         ("odds {}d20dl1", 1_400, 1_500),
         ("odds longest_straight({}d100)", 120, 130),
-        ("odds largest_set({}d100)", 275, 290),
-        ("odds {}d6!", 2_900, 3_100),
-        ("odds {}d20ro1dl1", 220, 230),
-        ("odds {}d10!!kh10", 100, 105),
+        ("odds largest_set({}d100)", 250, 260),
+        ("odds {}d6!", 2_200, 2_300),
+        ("odds {}d20ro1dl1", 200, 210),
+        ("odds {}d10!!kh10", 1_150, 1_250),
         ("odds d6! --depth {}", 1_000, 1_001),
     ]:
         yield f"`{command.format(under)}`", command.format(under), command.format(over), f"{over:,}"
     yield "the US board with a third deck of 97 cards", third_deck(binary, 97), third_deck(binary, 98), "98"
-    yield "the same with 10 cards, `--exact`", third_deck(binary, 10) + " --exact", third_deck(binary, 12) + " --exact", "12"
+    yield "the same with 5 cards, `--exact`", *(third_deck(binary, cards) + " --exact" for cards in (5, 6)), "6"
     yield "14 decks of two cards", plain_board(40, 14, 2), plain_board(40, 15, 2), "15"
     yield ("400 squares, two decks of 50, `--sides 1000`", plain_board(400, 2, 50) + " --sides 1000",
            plain_board(401, 2, 49), "401 squares")

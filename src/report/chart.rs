@@ -57,7 +57,7 @@ impl Curve {
     pub fn new(name: String, mut points: Vec<(f64, f64)>) -> Self {
         if points.len() > FEW_POINTS {
             let peak = points.iter().fold(0.0, |peak, point| point.1.max(peak));
-            let seen = |point: &(f64, f64)| point.1 >= peak / 10_000.0;
+            let seen = |point: &(f64, f64)| point.1 >= peak / 1000.0;
             points.truncate(points.iter().rposition(seen).map_or(0, |last| last + 1));
             points.drain(..points.iter().position(seen).unwrap_or(0));
         }

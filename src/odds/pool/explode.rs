@@ -51,6 +51,18 @@ pub fn explosions_needed(count: u64, stops: u64, triggers: u64, bits: u64) -> u6
     explosions
 }
 
+/// The same for a sum. With many dice, the least total that one more explosion allows can lie
+/// among the likely totals, so this goes on, within reason, until it is past them.
+pub fn explosions_for_sum(count: u64, stops: &Faces, triggers: &Faces, bits: u64) -> u64 {
+    const LISTED_BITS: u64 = 44;
+    let needed = |bits| explosions_needed(count, weight(stops), weight(triggers), bits);
+    let Some(&(least_trigger @ 1.., _)) = triggers.first() else { return needed(bits) };
+    let (dice, range) = (count as f64, (stops[stops.len() - 1].0 - stops[0].0) as f64);
+    let likely_from_stops = range * (dice / 2.0 + 4.0 * dice.sqrt()).min(dice);
+    let past_them = needed(LISTED_BITS) + (likely_from_stops / least_trigger as f64).min(1e9) as u64;
+    past_them.clamp(needed(bits), 3 * needed(bits))
+}
+
 /// The scores of the faces that stop, and of those that trigger.
 pub fn scores(dice: &Dice, score: Score<i128>) -> [Faces; 2] {
     [&dice.stops, &dice.triggers].map(|faces| {
@@ -88,7 +100,7 @@ pub fn capped_chain(stops: &Faces, triggers: &Faces, depth: u64) -> Result<Distr
 
 fn unlimited(stops: &Faces, triggers: &Faces, count: u64, bits: u64) -> Result<Distribution> {
     let ways = weight(stops) + weight(triggers);
-    let most = explosions_needed(count, weight(stops), weight(triggers), bits);
+    let most = explosions_for_sum(count, stops, triggers, bits);
     let (stop, trigger) = (die::distribution(stops), die::distribution(triggers));
     check_sum(&trigger.known, most + 1)?;
     let ends = known_sum(&[(&stop.known, count)])?;

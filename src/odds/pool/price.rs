@@ -2,7 +2,7 @@
 
 use super::Pool;
 use super::die::{Dice, weight};
-use super::explode::{Depth, explosions_needed, scores};
+use super::explode::{Depth, explosions_for_sum, explosions_needed, scores};
 use super::extra_dice::explosions_that_matter;
 use super::keep::Window;
 use super::sums::{is_sparse, selections};
@@ -103,7 +103,8 @@ impl Pool {
 
     fn kept(&self, sizes: &[Size]) -> Price {
         let (faces, span, bits) = spread(sizes);
-        let window = Window::new(self.keep, sizes.iter().map(|size| size.count).sum::<f64>() as u64);
+        let dice: f64 = sizes.iter().map(|size| size.count).sum();
+        let window = Window::new(self.keep, dice as u64);
         let (kept, end) = (window.length() as f64, window.end as f64);
         let choices = selections([(faces, kept)].into_iter());
         let shape = Shape::new(
@@ -127,7 +128,8 @@ impl Pool {
             && self.dice.iter().any(|dice| dice.explosion == Some(Explosion::Compound));
         let length = if compounds { shape.outcomes.min(faces) / 3.0 } else { shape.outcomes / 5.0 }
             + 4.0 * sizes.len() as f64;
-        let work = length * (moves * product(bits / 4.0, bits / 4.0) + states * product(bits / 4.0, bits));
+        let held = bits * end / dice.max(1.0) / 3.0;
+        let work = length * (moves * product(held, held) + states * product(held, bits));
         Price { shape, work: work + powers + holding(states / faces * shape.bytes() / 8.0) }
     }
 }
@@ -193,7 +195,7 @@ fn exploding_sum(dice: &Dice, count: u64, score: Score<i128>, depth: Depth) -> P
     let bits = ((weight(&stops) + weight(&triggers)) as f64).log2();
     let most = match depth {
         Depth::Capped(depth) => depth + 1,
-        Depth::Unlimited { bits } => explosions_needed(count, weight(&stops), weight(&triggers), bits),
+        Depth::Unlimited { bits } => explosions_for_sum(count, &stops, &triggers, bits),
     } as f64;
     let trigger = Size::new(&triggers, most);
     let span = trigger.span().hull(Span::point(0));
@@ -225,7 +227,7 @@ fn pattern(sizes: &[Size], pattern: Pattern) -> Price {
     let dice: f64 = sizes.iter().map(|size| size.count).sum();
     let showings: f64 = sizes.iter().map(|size| (size.count + 1.0) * (size.count + 2.0) / 2.0).product();
     let states = match pattern {
-        Pattern::LargestSet => dice,
+        Pattern::LargestSet => 1.5 * dice,
         Pattern::LongestStraight => (dice.min(faces) + 1.0).powi(2) / 4.0,
     };
     let work = showings * faces * states * product(bits / 2.0, dice) / 3.0

@@ -144,7 +144,7 @@ impl LongRun {
             while self.visits.accuracy() < goal {
                 let have = self.visits.accuracy();
                 progress.set(have as f64, goal as f64);
-                self.workshop.refine(&mut self.visits, goal.abs_diff(have) + 8)?;
+                self.workshop.refine(&mut self.visits, goal.abs_diff(have).max(16) + 8)?;
             }
             let ball = |(total, spread): (BigInt, &BigInt)| {
                 Ball::new(total, spread.magnitude() * self.visits.doubt, 0, bits + 64)

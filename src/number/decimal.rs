@@ -17,6 +17,8 @@ impl Decimal {
     /// Appends the number. Long tables spend much of their time here, so it avoids `fmt`.
     pub fn push_to(&self, text: &mut String) {
         let (digits, exponent) = match self {
+            // Much of a cumulative column is exactly this.
+            Self::Double(1.0) => return text.push_str("1.0"),
             Self::Double(value) => return text.push_str(zmij::Buffer::new().format_finite(*value)),
             Self::Digits { negative, digits, exponent } => {
                 text.extend(negative.then_some('-'));

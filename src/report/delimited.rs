@@ -2,34 +2,45 @@
 
 use super::{CELL_LIMIT, Cell, Report, Style};
 use crate::text::{self, grouped};
-use anyhow::Result;
-use std::io::Write;
+use std::io::{Result, Write};
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 11] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r', '\n'];
+/// Rows are gathered into about this many bytes, so that each is copied only once.
+const BLOCK: usize = 1 << 16;
 
 pub fn write(report: Report, style: Style, out: &mut dyn Write) -> Result<Option<String>> {
-    if style.bom {
-        out.write_all("\u{feff}".as_bytes())?;
-    }
-    let mut writer = csv::WriterBuilder::new().delimiter(style.delimiter).from_writer(out);
-    writer.write_record(&report.columns).map_err(unwrap_io)?;
-    let (mut field, mut record) = (String::new(), csv::ByteRecord::new());
+    let quoting = csv_core::WriterBuilder::new().delimiter(style.delimiter).build();
+    let number_marks = if style.decimal_comma { b"+-," } else { b"+-." };
+    let numbers_need_quotes = number_marks.contains(&style.delimiter);
+    let header = report.columns.iter().map(|&column| column.into()).collect();
+    let mut block = String::from(if style.bom { "\u{feff}" } else { "" });
     let mut too_long = false;
-    for row in report.answers.into_iter().flat_map(|answer| answer.rows) {
-        record.clear();
+    for row in [header].into_iter().chain(report.answers.into_iter().flat_map(|answer| answer.rows)) {
         for cell in &row {
-            field.clear();
+            let start = block.len();
             match cell {
-                Cell::Text(text) => push_guarded(text, &mut field),
-                number => number.push_to(&mut field, style.decimal_comma),
+                Cell::Text(text) => push_guarded(text, &mut block),
+                number => number.push_to(&mut block, style.decimal_comma),
             }
+            let field = &block[start..];
             too_long |= field.len() > CELL_LIMIT && field.encode_utf16().count() > CELL_LIMIT;
-            record.push_field(field.as_bytes());
+            if (numbers_need_quotes || matches!(cell, Cell::Text(_)))
+                && quoting.should_quote(field.as_bytes())
+            {
+                let quoted = format!("\"{}\"", field.replace('"', "\"\""));
+                block.replace_range(start.., &quoted);
+            }
+            block.push(style.delimiter.into());
         }
-        writer.write_byte_record(&record).map_err(unwrap_io)?;
+        block.pop();
+        block.push('\n');
+        if block.len() >= BLOCK {
+            out.write_all(block.as_bytes())?;
+            block.clear();
+        }
     }
-    writer.flush()?;
+    out.write_all(block.as_bytes())?;
     Ok(too_long.then(|| {
         format!(
             "some cells are longer than the {} characters that a spreadsheet keeps. They are \
@@ -45,12 +56,4 @@ fn push_guarded(text: &str, field: &mut String) {
     }
     // Quoting carries tabs and line breaks. Other controls would act on a terminal.
     field.push_str(&text::escape(text, |c| text::is_control(c) && !matches!(c, '\t' | '\r' | '\n')));
-}
-
-/// `csv::Error` hides a broken pipe from `source()`.
-fn unwrap_io(error: csv::Error) -> std::io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => std::io::Error::other(format!("{other:?}")),
-    }
 }

@@ -95,7 +95,7 @@ impl Report {
     /// Writes the report, and returns what the user should be warned of.
     pub fn write(self, style: Style, out: &mut dyn Write) -> Result<Option<String>> {
         match style.format {
-            Format::Csv | Format::Tsv => return delimited::write(self, style, out),
+            Format::Csv | Format::Tsv => return Ok(delimited::write(self, style, out)?),
             Format::Xlsx => return workbook::write(self, out),
             Format::Table => table::write(self, style, out)?,
             Format::Json => json::write(self, out)?,

@@ -89,11 +89,11 @@ impl Guess {
     }
 }
 
+/// Right below 2^51. A residual past that means that the guesses have already failed.
 #[multiversion(targets("x86_64+avx2"))]
 fn to_doubles(integers: &[Lanes<i64>], doubles: &mut [Lanes<f64>]) {
-    let convert = |part: i64| f64::from_bits(ROUNDER.to_bits().wrapping_add_signed(part)) - ROUNDER;
     for (&integer, double) in integers.as_flattened().iter().zip(doubles.as_flattened_mut()) {
-        *double = convert(integer >> 32) * 4_294_967_296.0 + convert(integer & 0xffff_ffff);
+        *double = f64::from_bits(ROUNDER.to_bits().wrapping_add_signed(integer)) - ROUNDER;
     }
 }
 

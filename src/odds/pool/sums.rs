@@ -14,7 +14,7 @@ use crate::odds::span::Span;
 use anyhow::Result;
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, Signed, Zero};
 
 pub fn total(kinds: &[Kind]) -> Result<Distribution> {
     let total =
@@ -111,7 +111,11 @@ impl Factor {
             scratch.clone_from(&so_far[k - power].1);
             *scratch *= *power;
             *scratch -= &self.recent[(k - power) % period];
-            *scratch *= coefficient;
+            if !coefficient.magnitude().is_one() {
+                *scratch *= coefficient;
+            } else if coefficient.is_negative() {
+                *scratch = -std::mem::take(scratch);
+            }
             if own.is_zero() { std::mem::swap(&mut own, scratch) } else { own += &*scratch }
         }
         if !self.constant.is_one() {
@@ -152,15 +156,15 @@ fn product_of_powers(dice: &[(&Weights, u64)], step: i128, length: usize) -> Wei
     }
     let mut weights = Weights::with_capacity(length);
     weights.push((0, first));
-    let mut scratch = BigInt::ZERO;
+    let (mut sum, mut scratch) = (BigInt::ZERO, BigInt::ZERO);
     for k in 1..length {
         if symmetric && 2 * k >= length {
             weights.push((k as i128, weights[length - 1 - k].1.clone()));
             continue;
         }
-        let mut sum = BigInt::ZERO;
+        sum.set_zero();
         factors.iter_mut().for_each(|factor| factor.advance(&weights, &mut sum, &mut scratch));
-        weights.push((k as i128, sum / k));
+        weights.push((k as i128, &sum / k));
     }
     weights
 }

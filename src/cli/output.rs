@@ -58,10 +58,9 @@ impl OutputFlags {
     /// Checks the flags and the target, before any long work.
     pub fn open(self) -> Result<Output> {
         let format = self.format()?;
-        let delimited = matches!(format, Format::Csv | Format::Tsv);
         let misfit = [
             (self.delimiter.is_some() && format != Format::Csv, "--delimiter", "csv"),
-            (self.bom && !delimited, "--bom", "csv or tsv"),
+            (self.bom && !format.is_delimited(), "--bom", "csv or tsv"),
             (
                 self.decimal_comma && matches!(format, Format::Json | Format::Xlsx | Format::Svg),
                 "--decimal-comma",
@@ -168,7 +167,7 @@ impl Output {
 
     /// Whether the format has no room for the parameters and summary.
     pub fn is_rows_only(&self) -> bool {
-        matches!(self.style.format, Format::Csv | Format::Tsv)
+        self.style.format.is_delimited()
     }
 
     pub fn note_if_rows_only(&mut self, note: String) {

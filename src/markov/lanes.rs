@@ -45,9 +45,13 @@ impl<T> DerefMut for Aligned<T> {
     }
 }
 
-/// Where a state is in a vector read as one flat slice; with no `nodes`, within its block.
+/// Where a state is in a vector read as one flat slice.
 pub fn place(nodes: usize, node: usize, layer: usize) -> usize {
-    (layer / LANES * nodes + node) * LANES + layer % LANES
+    layer / LANES * nodes * LANES + place_in_block(node, layer)
+}
+
+pub fn place_in_block(node: usize, layer: usize) -> usize {
+    node * LANES + layer % LANES
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@
 
 use super::chain::{Chain, Node};
 use super::closed_class::Events;
-use super::lanes::{Aligned, LANES, Lanes, ROUNDER, place, share_length};
+use super::lanes::{Aligned, LANES, Lanes, ROUNDER, place, place_in_block, share_length};
 use crate::parallel;
 use multiversion::multiversion;
 
@@ -30,7 +30,7 @@ impl System {
         let links = events.by_block(wraps, |event, link| {
             (
                 place(nodes, events.draws[event % width], event / width) as u32,
-                place(0, link.node(), link.layer()) as u32,
+                place_in_block(link.node(), link.layer()) as u32,
             )
         });
         let by_weight = |mut moves: Vec<(usize, u32)>| {

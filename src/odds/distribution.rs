@@ -96,6 +96,11 @@ impl Distribution {
 }
 
 impl Moments {
+    /// Of a count that is not rolled.
+    pub fn certain(count: u64) -> Self {
+        Self { mean: i128::from(count).into(), square: i128::from(count).pow(2).into() }
+    }
+
     pub fn variance(&self) -> Fraction {
         self.square.minus(&self.mean.times(&self.mean))
     }

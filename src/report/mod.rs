@@ -81,6 +81,12 @@ pub enum Format {
     Svg,
 }
 
+impl Format {
+    pub fn is_delimited(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
+    }
+}
+
 /// A format and its options.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {

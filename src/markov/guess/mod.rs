@@ -10,7 +10,7 @@ mod wraps;
 
 use super::chain::Chain;
 use super::closed_class::Events;
-use super::lanes::{LANES, Lanes, ROUNDER, place, share_length};
+use super::lanes::{LANES, Lanes, ROUNDER, place_in_block, share_length};
 use crate::parallel;
 use flows::Flows;
 use layer::LayerSolver;
@@ -34,7 +34,7 @@ impl Guess {
         let mut flows = Flows::new(chain, events, &layer, wraps);
         let cut = wraps.remove(flows.cut_busiest_wrap());
         let deliveries = events.by_block(wraps, |event, link| {
-            (flows.slot(event) as u32, place(0, link.node(), link.layer()) as u32)
+            (flows.slot(event) as u32, place_in_block(link.node(), link.layer()) as u32)
         });
         let ways = chain.nodes.iter().map(|node| node.ways() as f64).collect();
         (

@@ -129,5 +129,5 @@ fn moments(stops: &Weights, triggers: &Weights, stop_weight: u64, count: u64) ->
     let mean = Fraction::new(stop + &trigger, stop_weight);
     let cross = Fraction::new(trigger * 2, stop_weight).times(&mean);
     let one = Moments { square: Fraction::new(stop_square + trigger_square, stop_weight).plus(&cross), mean };
-    one.repeated(&Moments { mean: i128::from(count).into(), square: i128::from(count).pow(2).into() })
+    one.repeated(&Moments::certain(count))
 }

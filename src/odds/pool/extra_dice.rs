@@ -28,8 +28,9 @@ enum Case {
     Beyond(u64),
 }
 
-/// Adds to `mixture` every way that `chains` can explode beside the `fixed` dice.
-pub fn each_case(pool: &Pool, chains: &[&Dice], fixed: &[Kind], mixture: &mut Mixture) -> Result<()> {
+/// The mixture of every way that `chains` can explode beside the `fixed` dice.
+pub fn distribution(pool: &Pool, chains: &[&Dice], fixed: &[Kind]) -> Result<Distribution> {
+    let mut mixture = Mixture::new();
     let cases = chains.iter().map(|dice| cases(pool, dice)).collect::<Result<Vec<_>>>()?;
     let mut open = vec![(Chance::certain(), fixed.to_vec(), 0)];
     while let Some((chance, kinds, done)) = open.pop() {
@@ -48,7 +49,7 @@ pub fn each_case(pool: &Pool, chains: &[&Dice], fixed: &[Kind], mixture: &mut Mi
             }
         }
     }
-    Ok(())
+    Ok(mixture.finish())
 }
 
 fn cases(pool: &Pool, dice: &Dice) -> Result<Vec<(Chance, Case)>> {

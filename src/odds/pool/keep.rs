@@ -4,8 +4,8 @@
 //! holds the weights of the kept dice's score. Once the last kept die has shown, the others need
 //! only show later faces, which is a plain power. So states never count more than the window.
 
-use super::{Kind, check_sum, uniform};
-use crate::number::{Factored, binomials, powers};
+use super::{Kind, all_throws, check_sum, uniform};
+use crate::number::{binomials, powers};
 use crate::odds::distribution::{Distribution, Weights, add_scaled};
 use crate::odds::span::{ENDLESS, Span};
 use crate::odds::syntax::{Keep, Score};
@@ -67,10 +67,6 @@ pub(super) fn faces(kinds: &[&Kind]) -> Vec<Face> {
     faces.into_values().collect()
 }
 
-pub(super) fn all_throws(kinds: &[&Kind]) -> Factored {
-    kinds.iter().fold(Factored::default(), |total, kind| total.times(&kind.die.total.pow(kind.count)))
-}
-
 pub(super) fn distribution(kinds: &[&Kind], window: Window, score: Score<i128>) -> Result<Distribution> {
     if window.length() == 0 {
         return Ok(Distribution::within(Span::point(0)));
@@ -79,7 +75,7 @@ pub(super) fn distribution(kinds: &[&Kind], window: Window, score: Score<i128>) 
     if let ([kind], Score::Sum, 0) = (kinds, score, window.start)
         && let Some(weights) = uniform::keep(kind, window)
     {
-        return Ok(Distribution::new(weights, all_throws(kinds)));
+        return Ok(Distribution::new(weights, all_throws(kinds.iter().copied())));
     }
     let mut faces = faces(kinds);
     let any =
@@ -98,7 +94,6 @@ pub(super) fn distribution(kinds: &[&Kind], window: Window, score: Score<i128>) 
     if window.from_top {
         faces.reverse();
     }
-    let counts: Vec<_> = kinds.iter().map(|kind| kind.count).collect();
     let mut later: Vec<BigInt> =
         (0..kinds.len()).map(|index| faces.iter().map(|face| &face.1[index]).sum()).collect();
     let mut states = BTreeMap::from([(vec![0; kinds.len()], vec![(0, BigInt::ONE)])]);
@@ -106,7 +101,7 @@ pub(super) fn distribution(kinds: &[&Kind], window: Window, score: Score<i128>) 
     for (face, weights) in &faces {
         later.iter_mut().zip(weights).for_each(|(later, weight)| *later -= weight);
         let tables: Vec<_> = (0..kinds.len())
-            .map(|index| Powers::new(counts[index], &weights[index], &later[index], window.end))
+            .map(|index| Powers::new(kinds[index].count, &weights[index], &later[index], window.end))
             .collect();
         let points = score.of(*face).as_point();
         // Moves go to greater states, so taking those first lets each be updated in place.
@@ -147,7 +142,7 @@ pub(super) fn distribution(kinds: &[&Kind], window: Window, score: Score<i128>) 
             }
         }
     }
-    Ok(Distribution::new(finished, all_throws(kinds)).with_rest_in(lost))
+    Ok(Distribution::new(finished, all_throws(kinds.iter().copied())).with_rest_in(lost))
 }
 
 /// For one kind of die at one face.

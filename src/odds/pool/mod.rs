@@ -10,11 +10,12 @@ mod sums;
 mod uniform;
 
 use super::combine::combine;
-use super::distribution::{Distribution, Mixture};
+use super::distribution::Distribution;
 use super::operator::{Operator, within_limit};
 use super::span::Span;
 use super::syntax::{Explosion, Expr, Keep, Roll, Score};
 use crate::error::refuse;
+use crate::number::Factored;
 use anyhow::Result;
 use die::Dice;
 pub use die::MOST_DICE;
@@ -108,9 +109,7 @@ impl Pool {
         if chains.is_empty() {
             return self.read(&kinds);
         }
-        let mut mixture = Mixture::new();
-        extra_dice::each_case(self, &chains, &kinds, &mut mixture)?;
-        Ok(mixture.finish())
+        extra_dice::distribution(self, &chains, &kinds)
     }
 
     /// Keeps and scores a fixed number of dice.
@@ -135,6 +134,10 @@ impl Score<i128> {
             failure.map_or(Span::point(0), |test| test.relation.between(face, Span::point(test.target)));
         success.relation.between(face, Span::point(success.target)).plus(lost.negated())
     }
+}
+
+fn all_throws<'a>(kinds: impl IntoIterator<Item = &'a Kind>) -> Factored {
+    kinds.into_iter().fold(Factored::default(), |total, kind| total.times(&kind.die.total.pow(kind.count)))
 }
 
 /// Refuses if `count` of these outcomes could add up past the limit.

@@ -2,8 +2,8 @@
 //!
 //! A state is the pattern so far and how many dice of each kind have yet to show.
 
-use super::Kind;
-use super::keep::{all_throws, faces};
+use super::keep::faces;
+use super::{Kind, all_throws};
 use crate::number::{binomials, powers};
 use crate::odds::distribution::{Distribution, collect};
 use crate::odds::span::Span;
@@ -61,7 +61,7 @@ pub(super) fn distribution(kinds: &[&Kind], pattern: Pattern) -> Distribution {
     let known =
         collect(states.into_iter().map(|(progress, mut ways)| (progress.best as i128, ways.swap_remove(0))));
     let dice = kinds.iter().map(|kind| i128::from(kind.count)).sum();
-    Distribution::new(known, all_throws(kinds)).with_rest_in(Span::new(1, dice))
+    Distribution::new(known, all_throws(kinds.iter().copied())).with_rest_in(Span::new(1, dice))
 }
 
 /// Every way for some of the dice left to show one face, listed by how many do.

@@ -5,8 +5,7 @@
 //! coefficient, that yields each weight from the few before it; every division is exact. A die
 //! with runs of equal weights is written as a sparse polynomial over 1 − x.
 
-use super::Kind;
-use crate::number::Factored;
+use super::{Kind, all_throws};
 use crate::odds::combine::convolve;
 use crate::odds::distribution::{Distribution, Moments, Weights, collect};
 use crate::odds::operator::within_limit;
@@ -17,10 +16,8 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 pub fn total(kinds: &[Kind]) -> Result<Distribution> {
-    let total =
-        kinds.iter().fold(Factored::default(), |total, kind| total.times(&kind.die.total.pow(kind.count)));
     let known = known_sum(&kinds.iter().map(|kind| (&kind.die.known, kind.count)).collect::<Vec<_>>())?;
-    let mut sum = Distribution::new(known, total);
+    let mut sum = Distribution::new(known, all_throws(kinds));
     // The rest has one vague die at least, and any faces on the others.
     let times = |kind: &Kind, count: u64| kind.die.span().times(Span::point(count.into()));
     let rest = kinds.iter().enumerate().flat_map(|(index, kind)| {
@@ -35,8 +32,7 @@ pub fn total(kinds: &[Kind]) -> Result<Distribution> {
     if let Some(rest) = rest.reduce(Span::hull) {
         sum = sum.with_rest_in(rest);
         let each =
-            kinds.iter().flat_map(|kind| std::iter::repeat_n(kind.die.exact_moments(), kind.count as usize));
-        // Only a group's totals are here with moments, and those are few.
+            kinds.iter().map(|kind| Some(kind.die.exact_moments()?.repeated(&Moments::certain(kind.count))));
         sum.moments = each.reduce(|a, b| Some(Moments::plus(&a?, &b?))).flatten();
     }
     Ok(sum)

@@ -55,6 +55,9 @@ impl Hand {
     /// The hand once a card has gone back to the first deck that lacks one; none if it is empty.
     #[inline]
     pub fn after_use(self, board: &Board) -> Option<Self> {
+        if self.0 == 0 {
+            return None;
+        }
         let deck = (0..board.decks.len()).find(|&deck| self.cards_of(board, deck) > 0)?;
         Some(Self(self.0 - unit(board, deck)))
     }

@@ -160,6 +160,7 @@ impl Game {
         (step, Dues { laps, taxed: (square.tax > 0).then_some(token.square), ..dues })
     }
 
+    #[inline(always)]
     fn arrest(&self, token: Token) -> (Step, Dues) {
         let square = self.board.jail.expect("nothing arrests a token on a board with no jail");
         let (hand, bail) =
@@ -172,6 +173,7 @@ impl Game {
     }
 
     /// The hand that is left, and whether it took cash.
+    #[inline(always)]
     fn post_bail(&self, hand: Hand) -> (Hand, bool) {
         hand.after_use(&self.board).map_or((hand, true), |left| (left, false))
     }

@@ -2,11 +2,11 @@
 
 use super::proof::{Answered, Digest, Spread, Summed};
 use super::standard::{Demand, Standard};
-use super::{OddsError, Question, Settings, Text};
+use super::{OddsError, OddsErrorKind, Question, Settings, Text};
 use crate::anydice::{self, Cap, Cause, Error};
 use crate::budget::Budget;
 use crate::distribution::Roll;
-use crate::lang::{Source, SyntaxError, SyntaxErrorKind};
+use crate::lang::Source;
 use crate::listing::Listing;
 use crate::number::Fraction;
 use crate::odds::{LocatedError, Settled};
@@ -80,8 +80,8 @@ fn placed(Error { span, cause }: Error, texts: &[Text]) -> OddsError {
     let source = Source::verbatim(texts);
     let kind = match cause {
         Cause::Evaluation(error) => return OddsError::of_evaluation(&LocatedError::at(span, error), &source),
-        Cause::PastLimit(..) => SyntaxErrorKind::Limit,
-        _ => SyntaxErrorKind::Syntax,
+        Cause::PastLimit(..) => OddsErrorKind::SizeLimit,
+        _ => OddsErrorKind::Syntax,
     };
-    OddsError::of_syntax(SyntaxError { kind, ..SyntaxError::new(span, cause) }, &source)
+    OddsError::unplaced(kind, cause.to_string()).placed(span, &source)
 }

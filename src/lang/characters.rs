@@ -2,7 +2,7 @@
 
 use super::source::{QUOTED, Source};
 use super::span::Span;
-use super::syntax_error::{SyntaxError, SyntaxErrorKind};
+use super::syntax_error::{Cause, SyntaxError};
 use crate::unusual::look_up;
 
 /// Such as "a soft hyphen (U+00AD)".
@@ -37,13 +37,12 @@ pub fn blame(error: SyntaxError, source: &Source) -> SyntaxError {
         c => c.is_control() || !(c.is_ascii() || c.is_alphabetic()),
     };
     let mut near = start.saturating_sub(1).max(text.start)..(end + 2).min(text.end);
-    let Some(at) = near.find(is_unusual).filter(|_| error.kind != SyntaxErrorKind::Limit) else {
+    let Some(at) = near.find(is_unusual).filter(|_| !matches!(*error.cause, Cause::PastLimit(_))) else {
         return error;
     };
-    let span = Span::new(at, at + 1);
-    let blamed = SyntaxError::new(span, format!("this is {}, which cannot stand here", name(typed(at))));
+    let blamed = Cause::UnusualCharacter(name(typed(at))).at(Span::new(at, at + 1));
     match look_up(typed(at)) {
-        Some((_, replacement)) => blamed.offering(span, replacement.trim(), ""),
+        Some((_, replacement)) => blamed.offering(replacement.trim(), ""),
         None => blamed,
     }
 }

@@ -4,23 +4,10 @@
 
 use super::program::Program;
 use super::span::Span;
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Result, SyntaxError};
 use super::tree::{Binder, Figure, Form, Name, Node};
 use crate::distribution::{Operator, Rounding};
 use rustc_hash::FxHashSet;
-
-const IN_A_ROLL: &str = "a figure cannot go back into a roll; it takes + - * / ^, min, max and abs, \
-                         with numbers and other figures";
-const BESIDE_A_ROLL: &str = "this is rolled, and a figure cannot go back into a roll; put the roll inside \
-                             a figure, as in mean(d6) + mean(d8)";
-const STRAY_DECIMAL: &str =
-    "outcomes are whole, so in a roll a decimal stands only in the arithmetic of floor, ceil or round";
-
-const QUOTIENT: &str = "in a figure / is exact, but this is used where a whole number is needed";
-const DOUBLED: &str =
-    "in a figure division is exact, so // would not round; write /, or round whole numbers as in floor(7/2)";
-const NO_PERCENTAGE: &str =
-    "percentile takes a roll and then a plain number from 0 to 100, as in percentile(8d6, 90)";
 
 /// Each quotient that is tried as the cause of an error takes a check of the whole program.
 const MOST_BLAMED: usize = 50;
@@ -69,7 +56,7 @@ pub fn check(program: &Program) -> Result<FxHashSet<Span>> {
         quotients.rounded.push(span);
         quotients.met.clear();
         if check_with(program, &mut quotients).is_ok() {
-            return Err(SyntaxError::new(span, QUOTIENT).offering_call("floor", span, " to round down"));
+            return Err(Cause::QuotientNotWhole.at(span).offering_call("floor", span, " to round down"));
         }
     }
     Err(error)
@@ -162,7 +149,7 @@ impl Checker<'_> {
                 if let Some(rolled) =
                     percent.as_ref().filter(|percent| self.rolls(percent) && !self.is_figure(percent))
                 {
-                    return Err(SyntaxError::new(rolled.span, NO_PERCENTAGE));
+                    return Err(Cause::RolledPercentage.at(rolled.span));
                 }
                 percent.iter().try_for_each(|percent| self.figure(percent, None))
             }
@@ -170,7 +157,7 @@ impl Checker<'_> {
                 self.plain(node, around)
             }
             Form::Chain { steps, .. } if steps.iter().any(|step| is_doubled(self.program, step)) => {
-                Err(SyntaxError::new(node.span, DOUBLED))
+                Err(Cause::SlashesInFigure.at(node.span))
             }
             Form::Sum(_) | Form::Abs(_) | Form::Chain { .. } => {
                 self.exact.insert(node.span);
@@ -216,7 +203,7 @@ impl Checker<'_> {
     fn plain(&self, node: &Node, around: &Node) -> Result<()> {
         self.without_figures(node, node)?;
         if self.rolls(node) {
-            return Err(self.stray_decimal(around).unwrap_or(SyntaxError::new(node.span, BESIDE_A_ROLL)));
+            return Err(self.stray_decimal(around).unwrap_or(Cause::RollBesideFigure.at(node.span)));
         }
         Ok(())
     }
@@ -228,7 +215,7 @@ impl Checker<'_> {
         let inner = node.parts().find(|part| self.is_figure(part));
         match (&node.form, inner) {
             (Form::Figure(_), _) | (_, None) => {
-                Err(self.stray_decimal(around).unwrap_or(SyntaxError::new(node.span, IN_A_ROLL)))
+                Err(self.stray_decimal(around).unwrap_or(Cause::FigureInRoll.at(node.span)))
             }
             (Form::Sum(_) | Form::Abs(_) | Form::Chain { .. }, Some(inner)) => {
                 self.without_figures(inner, around)
@@ -251,7 +238,7 @@ impl Checker<'_> {
         // Rounding one side of a comparison would change it, while rounding the whole keeps it exact.
         let compares =
             matches!(&node.form, Form::Chain { steps, .. } if matches!(steps[0].0, Operator::Compare(_)));
-        let (error, is_arithmetic) = (SyntaxError::new(decimal, STRAY_DECIMAL), node.span != decimal);
+        let (error, is_arithmetic) = (Cause::StrayDecimal.at(decimal), node.span != decimal);
         let purpose = if compares { " to compare exactly" } else { " to round down" };
         Some(if is_arithmetic { error.offering_call("floor", node.span, purpose) } else { error })
     }

@@ -2,7 +2,7 @@
 
 use super::source::{Source, Text};
 use super::span::Span;
-use super::syntax_error::{Fix, SyntaxError, SyntaxErrorKind};
+use super::syntax_error::{Fix, SyntaxError};
 
 /// An argument up to this long is offered whole.
 const SHORT: usize = 70;
@@ -13,14 +13,9 @@ pub const REMARK: &str = " if this is only a remark";
 /// The first syntax error in some texts, if they have one.
 pub type Check<'a> = &'a dyn Fn(&[Text]) -> Option<SyntaxError>;
 
-/// The syntax error, with the fixes that work put into its message, and no others.
+/// The syntax error with only the fixes that work, each with its text as it is to be shown.
 pub fn spell_out(mut error: SyntaxError, source: &Source, check: Check) -> SyntaxError {
-    let mut offers = Vec::new();
-    error.fixes.retain(|fix| offer(fix, source, check).map(|text| offers.push(text + fix.purpose)).is_some());
-    if let Some(first) = error.fixes.first() {
-        error.message +=
-            &format!("; write {}", offers.join(if first.purpose.is_empty() { " or " } else { ", or " }));
-    }
+    error.fixes.retain_mut(|fix| offer(fix, source, check).map(|text| fix.text = text).is_some());
     error
 }
 
@@ -67,9 +62,7 @@ fn offer(fix: &Fix, source: &Source, check: Check) -> Option<String> {
         // the changed text, as it could undo this one.
         let is_in_change =
             error.span.end > whole.start + head && error.span.start < whole.start + mended.len() - tail;
-        let is_neutral = |further: &&Fix| {
-            !is_in_change || (error.kind != SyntaxErrorKind::Lint && further.purpose != REMARK)
-        };
+        let is_neutral = |further: &&Fix| !is_in_change || (!error.is_lint && further.purpose != REMARK);
         let same = error.fixes.iter().find(|further| further.purpose == fix.purpose);
         next = same.or(error.fixes.first().filter(is_neutral))?.clone();
     }

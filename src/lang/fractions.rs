@@ -4,7 +4,7 @@
 
 use super::span::Span;
 use super::syntax::{Binder, Expr, Faces, Form, Function, Word};
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Limit, Result};
 use crate::distribution::{LARGEST, Operator, Rounding};
 use num_integer::Integer;
 use std::collections::BTreeSet;
@@ -148,8 +148,7 @@ impl Rewriter<'_> {
             let Fraction { numerator, denominator } = self.fraction(result.clone())?;
             // A name in front would be rolled even where this result is not taken.
             if self.names.len() > names {
-                let message = "in a branch or a let, a rolled divisor or exponent needs a floor, ceil or round of its own";
-                return Err(SyntaxError::new(result.span, message));
+                return Err(Cause::RolledDivisorInBranch.at(result.span));
             }
             let number = denominator.number / denominator.number.gcd(&common.number);
             common = self.product(&common, &Denominator { number, names: Vec::new() })?;
@@ -214,7 +213,7 @@ impl Rewriter<'_> {
 
     fn product(&self, left: &Denominator, right: &Denominator) -> Result<Denominator> {
         let number = left.number.checked_mul(right.number).filter(|&number| number <= LARGEST);
-        let number = number.ok_or_else(|| SyntaxError::limit(self.span, "10^36 for a denominator"))?;
+        let number = number.ok_or_else(|| Limit::Denominator.at(self.span))?;
         Ok(Denominator { number, names: [&left.names[..], &right.names].concat() })
     }
 
@@ -248,10 +247,7 @@ impl Rewriter<'_> {
         if value.number().is_some() {
             return Ok(value);
         } else if self.names.len() == MOST_NAMES {
-            return Err(SyntaxError::limit(
-                self.span,
-                format!("{} rolled divisors in one sum", MOST_NAMES / 2),
-            ));
+            return Err(Limit::RolledDivisors(MOST_NAMES / 2).at(self.span));
         }
         let text = format!("value {} of {}", self.names.len() + 1, self.span.start);
         let name = self.expr(Form::Name(text.clone()));

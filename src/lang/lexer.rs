@@ -5,7 +5,7 @@
 use super::decimal::{Decimal, MOST_PLACES};
 use super::source::{BREAK, QUOTED, Source};
 use super::span::Span;
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Limit, Result};
 use crate::distribution::{LARGEST, Relation};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -169,7 +169,7 @@ impl<'a> Lexer<'a> {
         self.at = self.end_of(start, |c| c.is_ascii_digit() || c == '_');
         match self.slice(start, self.at).replace('_', "").parse() {
             Ok(number) if number <= LARGEST => Ok(Some(number)),
-            _ => Err(SyntaxError::limit(self.since(start), "10^36 for a number")),
+            _ => Err(Limit::Number.at(self.since(start))),
         }
     }
 
@@ -184,7 +184,7 @@ impl<'a> Lexer<'a> {
         let places = self.slice(point + 1, self.at).replace('_', "").len() as u32;
         match self.slice(start, self.at).replace(['_', '.'], "").parse() {
             Ok(digits) if digits <= LARGEST && places <= MOST_PLACES => Ok(Some(Decimal { digits, places })),
-            _ => Err(SyntaxError::limit(self.since(start), format!("{MOST_PLACES} digits for a decimal"))),
+            _ => Err(Limit::Decimal(MOST_PLACES).at(self.since(start))),
         }
     }
 
@@ -218,7 +218,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// An error about the text from `start` to here.
-    pub fn fail<T>(&self, start: usize, cause: impl ToString) -> Result<T> {
-        Err(SyntaxError::new(self.since(start), cause))
+    pub fn fail<T>(&self, start: usize, cause: Cause) -> Result<T> {
+        Err(cause.at(self.since(start)))
     }
 }

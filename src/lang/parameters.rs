@@ -6,7 +6,7 @@
 use super::source::{Text, plain};
 use super::span::Span;
 use super::syntax::{Arm, Expr, Form, Statement, Test, Word};
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Result};
 use crate::distribution::Relation;
 use indexmap::IndexSet;
 
@@ -106,15 +106,14 @@ impl Rolled {
 }
 
 fn only_question(statements: &[Statement], parameter: &str) -> Result<Expr> {
-    const ONE_ROLL: &str = "a value is one roll, with no label, definition or given";
     let [Statement::Question { label: None, body, .. }] = statements else {
-        return Err(SyntaxError::new(statements[statements.len() - 1].body().span, ONE_ROLL));
+        return Err(Cause::ValueNotOneRoll.at(statements[statements.len() - 1].body().span));
     };
     let mut error = None;
     body.walk(&mut |part| match &part.form {
-        Form::Given(_) => error = Some(SyntaxError::new(part.span, ONE_ROLL)),
+        Form::Given(_) => error = Some(Cause::ValueNotOneRoll.at(part.span)),
         Form::Name(name) if name == parameter => {
-            error = Some(SyntaxError::new(part.span, format!("a value of {name} cannot use {name} itself")))
+            error = Some(Cause::ValueUsesItself(name.clone()).at(part.span))
         }
         _ => {}
     });

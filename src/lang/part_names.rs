@@ -4,7 +4,7 @@
 
 use super::kind::TUPLE;
 use super::parts::Role;
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Result};
 use super::tree::{Binder, Definition, Form, Name, Node, Query};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,14 +19,7 @@ pub fn find(question: &Node, definitions: &[Definition]) -> Result<Vec<String>> 
             _ if !node.kind.total().can_be(TUPLE) => {}
             Form::Tuple { names, .. } if names.is_empty() => {}
             Form::Tuple { names, .. } if found.is_empty() || found == &names[..] => found = names,
-            Form::Tuple { .. } => {
-                let message = format!(
-                    "parts go by their order, and another tuple of this question has ({}); give both the same \
-                     names in the same order",
-                    found.join(", ")
-                );
-                return Err(SyntaxError::new(node.span, message));
-            }
+            Form::Tuple { .. } => return Err(Cause::OtherPartNames(found.to_vec()).at(node.span)),
             Form::Name(name) if followed.insert(*name) => {
                 waiting.extend(sources.get(name).into_iter().flatten())
             }

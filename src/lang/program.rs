@@ -6,7 +6,7 @@ use super::resolve::Resolver;
 use super::source::{Source, Text, plain};
 use super::span::Span;
 use super::syntax::{Binder, Expr, Form, Statement, Word};
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Result, SyntaxError};
 use super::tree::{self, Definition, Name, Node};
 use super::{characters, figures, fixes, lints, parser, part_names, reading, roll_parameters};
 
@@ -176,13 +176,7 @@ impl Program {
             if resolver.definitions.insert(name.text.clone(), (number, takes.len())).is_some()
                 || parameters.contains(&name.text)
             {
-                return Err(SyntaxError::new(
-                    name.span,
-                    format!(
-                        "'{}' already has a value, and letter case makes no difference; remove one, or choose another name",
-                        name.text
-                    ),
-                ));
+                return Err(Cause::DefinedTwice(name.text.clone()).at(name.span));
             }
         }
         let as_binder = |words: Vec<Word>| Binder::Parts(words.into_iter().map(Binder::Name).collect());

@@ -3,13 +3,13 @@
 use super::kind::Kind;
 use super::span::Span;
 use super::syntax::{self, Arm, Binder, Entry, Expr, Faces, Form as Syntax, Function, Keep, Modified, Word};
-use super::syntax_error::{Result, SyntaxError};
+use super::syntax_error::{Cause, Limit, Result};
 use super::tree::{
     Branch, Callee, Choice, Clause, Decision, Dice, Figure, Form, Name, Node, Query, Score, Term, Test,
 };
 use crate::distribution::{Operator, Outcome, Relation, Symbol};
 use crate::pool::{MultisetOperator, Pattern};
-use crate::text::{counted, grouped};
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -34,16 +34,10 @@ impl Resolver {
         let words = binder.names();
         for (index, word) in words.iter().enumerate() {
             if word.text != "_" && words[..index].iter().any(|earlier| earlier.text == word.text) {
-                return Err(SyntaxError::new(
-                    word.span,
-                    format!(
-                        "'{}' is given twice, and letter case makes no difference; choose another name",
-                        word.text
-                    ),
-                ));
+                return Err(Cause::NamedTwice(word.text.clone()).at(word.span));
             }
             if self.scope.len() + index >= MOST_NAMES {
-                return Err(SyntaxError::limit(word.span, format!("{} names in scope", grouped(MOST_NAMES))));
+                return Err(Limit::Names(MOST_NAMES).at(word.span));
             }
         }
         Ok(binder.map(&mut |word| {
@@ -97,10 +91,7 @@ impl Resolver {
                 Form::Tuple { parts: self.resolve_all(parts)?, names: names.clone() }
             }
             Syntax::Builtin(Function::Nth, arguments) => return self.nth(&arguments[0], &arguments[1], span),
-            Syntax::Builtin(Function::Subsets, _) => {
-                let cause = "subsets stands only after the 'in' of a for, as in [size(part) for part in subsets(3d6)]";
-                return Err(SyntaxError::new(span, cause));
-            }
+            Syntax::Builtin(Function::Subsets, _) => return Err(Cause::StraySubsets.at(span)),
             Syntax::Builtin(function, arguments) => builtin(*function, self.resolve_all(arguments)?, span),
             Syntax::Count(pool, test) => {
                 let pool = self.resolve(pool)?;
@@ -157,25 +148,17 @@ impl Resolver {
 
     fn look_up(&mut self, text: &str, arguments: Option<&[Expr]>, span: Span) -> Result<Form> {
         let name = self.scope.iter().rev().find(|&&name| self.names[name as usize] == text);
-        let message = match (name, self.definitions.get(text), arguments.map(<[_]>::len)) {
+        let cause = match (name, self.definitions.get(text), arguments.map(<[_]>::len)) {
             (Some(&name), _, None) => return Ok(Form::Name(name)),
             (None, Some(&(definition, takes)), given) if takes == given.unwrap_or(0) => {
                 let arguments = self.resolve_all(arguments.unwrap_or_default())?;
                 return Ok(Form::Call { callee: Callee { definition, ..Callee::default() }, arguments });
             }
-            (None, Some((_, takes)), given) => {
-                format!(
-                    "{text} takes {}, and is given {}",
-                    counted(takes, "argument", "arguments"),
-                    given.unwrap_or(0)
-                )
-            }
-            (Some(_), ..) => format!(
-                "'{text}' names a value here, so it cannot be called; to multiply write *, or choose another name"
-            ),
-            (None, None, _) => format!("'{text}' is not known here"),
+            (None, Some(&(_, takes)), given) => Cause::WrongArguments(text.into(), takes, given.unwrap_or(0)),
+            (Some(_), ..) => Cause::ValueCalled(text.into()),
+            (None, None, _) => Cause::OutOfScope(text.into()),
         };
-        Err(SyntaxError::new(span, message))
+        Err(cause.at(span))
     }
 
     fn binding(&mut self, bindings: &[(Binder<Word>, Expr)], body: &Expr, span: Span) -> Result<Node> {
@@ -241,7 +224,7 @@ impl Resolver {
         };
         match place.as_number() {
             Some(place @ 1..) => Ok(member(number(place - 1), number(1))),
-            Some(_) => Err(SyntaxError::new(place.span, "nth counts from 1, which is the highest member")),
+            Some(_) => Err(Cause::PlaceBelowOne.at(place.span)),
             None => {
                 let name = self.fresh("");
                 let mention = Node::name(name, Kind::ANY, place.span);
@@ -313,10 +296,7 @@ impl Resolver {
                 Syntax::Builtin(Function::Subsets, arguments) => {
                     let span = clause.pool.span;
                     if matches!(clause.binder, Binder::Parts(_)) {
-                        return Err(SyntaxError::new(
-                            span,
-                            "each of these is a pool, so it takes one name, as in for part in subsets(3d6)",
-                        ));
+                        return Err(Cause::SubsetTakenApart.at(span));
                     }
                     Node::new(builtin(Function::Subsets, self.resolve_all(arguments)?, span), span)
                 }
@@ -395,8 +375,7 @@ impl Resolver {
         if let Some(list) =
             [success].into_iter().chain(failure).flat_map(syntax::Test::parts).find(|number| is_list(number))
         {
-            let message = "a member is one value, and never equals a list; give each value as a test, as in count(5d6, 1, 6)";
-            return Err(SyntaxError::new(list.span, message));
+            return Err(Cause::ListAsTest.at(list.span));
         }
         let success = self.test(success)?.into();
         Ok(Score::Count {
@@ -414,12 +393,7 @@ fn is_list(expr: &Expr) -> bool {
 fn known_in_advance(choice: Choice) -> Result<Choice> {
     let parts = choice.clauses.iter().flat_map(|clause| [&clause.source, &clause.condition]);
     let rolled = parts.skip(1).find(|part| part.is_random).map(|part| part.span);
-    match rolled {
-        Some(span) => {
-            Err(SyntaxError::new(span, "a player must know the options; roll this first, with let"))
-        }
-        None => Ok(choice),
-    }
+    rolled.map_or(Ok(choice), |span| Err(Cause::RolledOptions.at(span)))
 }
 
 fn builtin(function: Function, mut arguments: Vec<Node>, span: Span) -> Form {

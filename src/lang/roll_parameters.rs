@@ -13,8 +13,7 @@
 
 use super::span::Span;
 use super::syntax::{Binder, Comprehension, Expr, Form, Statement, Word};
-use super::syntax_error::{Result, SyntaxError};
-use crate::text::grouped;
+use super::syntax_error::{Cause, Limit, Result};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -221,9 +220,7 @@ impl<'a> Specialiser<'a> {
         }
         // The calls that put a roll inside itself can be made again, and so for ever.
         if !places.insert(span) {
-            let message = "this builds a longer roll in every round, without end; pass the roll on as it is, \
-                           and give what changes an ordinary parameter";
-            return Err(SyntaxError::new(span, message));
+            return Err(Cause::GrowingRoll.at(span));
         }
         let key = (span, inner);
         if let Some(argument) = self.arguments.get_index_of(&key) {
@@ -260,11 +257,7 @@ impl<'a> Specialiser<'a> {
     fn define(&mut self, name: Word, parameters: Vec<Word>, body: Expr) -> Result<()> {
         body.walk(&mut |_| self.copied_expressions += 1);
         if self.copied_expressions > MOST_COPIED_EXPRESSIONS {
-            let limit = format!(
-                "{} terms, counting a definition once for each choice of its rolls",
-                grouped(MOST_COPIED_EXPRESSIONS)
-            );
-            return Err(SyntaxError::limit(name.span, limit));
+            return Err(Limit::Terms(MOST_COPIED_EXPRESSIONS).at(name.span));
         }
         self.made.push(Statement::Definition { name, parameters, rolls: Vec::new(), body });
         Ok(())

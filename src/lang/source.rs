@@ -1,8 +1,8 @@
 //! The text of a program, and places in it.
 
 use super::span::Span;
-use super::syntax_error::{Result, SyntaxError};
-use crate::text::{self, grouped};
+use super::syntax_error::{Cause, Limit, Result, SyntaxError};
+use crate::text;
 use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
@@ -65,11 +65,8 @@ impl Source {
         self.texts.push((file.map(String::from), span));
         let head = Span::new(start, start + 1);
         match file {
-            None if span.end - start > LONGEST_ARGUMENT => Err(SyntaxError::limit(
-                head,
-                format!("{} characters; a file may hold 1 MB", grouped(LONGEST_ARGUMENT)),
-            )),
-            Some(_) if text.len() > LARGEST_FILE => Err(SyntaxError::limit(head, "1 MB in a file")),
+            None if span.end - start > LONGEST_ARGUMENT => Err(Limit::Argument(LONGEST_ARGUMENT).at(head)),
+            Some(_) if text.len() > LARGEST_FILE => Err(Limit::File.at(head)),
             // One roll may be spread over lines in any way.
             _ => self.make_plain(
                 span,
@@ -241,5 +238,5 @@ fn is_line_end(c: char) -> bool {
 }
 
 fn unclosed(start: usize) -> SyntaxError {
-    SyntaxError::new(Span::new(start, start + 1), "this quote is not closed on its line")
+    Cause::UnclosedQuote.at(Span::new(start, start + 1))
 }

@@ -227,6 +227,16 @@ impl Expr {
         if let Form::Number(number) = self.form { Some(number) } else { None }
     }
 
+    /// How many sides its dice have, if it is dice that do not list their faces.
+    pub fn sides(&self) -> Option<&Self> {
+        let Form::Dice(dice) = &self.form else { return None };
+        if let Faces::Sides(sides) = &dice.faces { Some(sides) } else { None }
+    }
+
+    pub fn is_one_die(&self) -> bool {
+        matches!(&self.form, Form::Dice(dice) if dice.count.number() == Some(1))
+    }
+
     /// Its value, if it is a number or a decimal that is written out.
     pub fn decimal(&self) -> Option<Decimal> {
         match self.form {
@@ -303,10 +313,6 @@ impl Decision {
     /// The expressions of which one is rolled.
     pub fn options(&self) -> impl Iterator<Item = &Expr> {
         self.choices.iter().flat_map(|choice| [&choice.each.value].into_iter().chain(&choice.otherwise))
-    }
-
-    pub fn word(&self) -> &'static str {
-        if self.takes_lowest { "worst" } else { "best" }
     }
 }
 

@@ -39,9 +39,8 @@ impl Dice {
     /// From dice notation, such as `d6+d8`.
     pub fn read(notation: &str) -> Result<Self> {
         let wrong = |cause: String| MonopolyError::Dice { cause };
-        let program = Program::read(&[Text { file: None, text: notation }], &[]).map_err(|error| {
-            wrong(format!("{}\n{}", error.0.message, error.1.place(error.0.span).excerpt))
-        })?;
+        let program = Program::read(&[Text { file: None, text: notation }], &[])
+            .map_err(|error| wrong(format!("{}\n{}", error.0, error.1.place(error.0.span).excerpt)))?;
         let plain = program.plain_dice().ok_or_else(|| {
             wrong("a move is a sum of plain dice, such as 3d6, d6+d8 or 2d{0,1,1,2}".into())
         })?;

@@ -9,7 +9,7 @@ mod error;
 mod evaluate;
 mod figure;
 pub(crate) mod growth;
-
+mod messages;
 mod prepare;
 mod sample;
 mod solver;

@@ -1,6 +1,5 @@
 //! Tests that can never pass, or that look at something other than they seem to.
 
-use super::messages::*;
 use super::names::MOST_STEPS;
 use super::shapes::Shape;
 use super::{Linter, addends, arguments_of, dice_count, only_if, plain_sides, within};
@@ -8,6 +7,7 @@ use crate::distribution::{ENDLESS, Interval, Operator, Relation};
 use crate::lang::lexer::sign_of;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Arm, Entry, Expr, Form, Function, Test};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 
 /// A comparison, or one case of a `match`, whose `span` is then that of its target.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ struct Comparison<'a> {
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn comparisons(&self, expr: &'a Expr) -> Option<Finding> {
+    pub(super) fn comparisons(&self, expr: &'a Expr) -> Option<SyntaxError> {
         if let Some((left, relation, right)) = expr.comparison() {
             let check =
                 |subject, target| self.comparison(Comparison { subject, relation, target, span: expr.span });
@@ -43,7 +43,7 @@ impl<'a> Linter<'a> {
     }
 
     /// `sets(5d6)` where one value is needed. As an answer, that value may be a tuple.
-    pub(super) fn sets_total(&self, expr: &'a Expr, is_answer: bool) -> Option<Finding> {
+    pub(super) fn sets_total(&self, expr: &'a Expr, is_answer: bool) -> Option<SyntaxError> {
         match &expr.form {
             Form::Let(_, body) => self.sets_total(body, is_answer),
             Form::Given(parts) => self.sets_total(&parts[0], is_answer),
@@ -53,8 +53,8 @@ impl<'a> Linter<'a> {
             }
             _ => {
                 let sets = self.sets_of(expr).map(|_| self.quote(expr))?;
-                let finding = SETS_AS_TOTAL
-                    .at(expr.span, &[])
+                let finding = Cause::SetsAsTotal
+                    .at(expr.span)
                     .offering(format!("sorted({sets})"), " to list the hands");
                 let finding =
                     finding.only_if(is_answer).offering(format!("highest({sets})"), " for the largest set");
@@ -67,14 +67,14 @@ impl<'a> Linter<'a> {
         arguments_of(self.names.behind(expr), Function::Sets)?.first()
     }
 
-    fn always_true(&self, condition: &'a Expr) -> Option<Finding> {
+    fn always_true(&self, condition: &'a Expr) -> Option<SyntaxError> {
         let roll = self.names.behind(condition);
         let text = plain_sides(roll).filter(|_| dice_count(roll) > Some(0)).map(|_| self.quote(condition))?;
-        Some(ALWAYS_TRUE.at(condition.span, &[&text, &text]))
+        Some(Cause::AlwaysTrue(text).at(condition.span))
     }
 
     /// `x == 7 or 11`, where `parts` are those of `joined` from the comparison on.
-    fn bare_values(&self, joined: &Expr, parts: &'a [Expr]) -> Option<Finding> {
+    fn bare_values(&self, joined: &Expr, parts: &'a [Expr]) -> Option<SyntaxError> {
         let (subject, relation, target) = parts[0].comparison()?;
         let is_choice =
             matches!(relation, Relation::Equal | Relation::Unequal) && matches!(joined.form, Form::Or(_));
@@ -86,7 +86,7 @@ impl<'a> Linter<'a> {
     }
 
     /// Offers a whole test for each of the `values` that the comparison's target joins by `and` or `or`.
-    fn spell_out_tests(&self, comparison: Comparison, values: &[&Expr]) -> Finding {
+    fn spell_out_tests(&self, comparison: Comparison, values: &[&Expr]) -> SyntaxError {
         let Comparison { subject, relation, target, span } = comparison;
         let word = if matches!(target.form, Form::Or(_)) { "or" } else { "and" };
         let is_name = matches!(subject.form, Form::Name(_)) && !self.names.is_random(subject);
@@ -95,11 +95,11 @@ impl<'a> Linter<'a> {
         let joint = if word == "or" && relation != Relation::Unequal { " or " } else { " and " };
         let tests = Vec::from_iter(each).join(joint);
         let named = self.bracketed(span, format!("let {name} = {} in {tests}", self.quote(subject)));
-        BARE_VALUE.at(span, &[&word]).offering(if is_name { tests } else { named }, "")
+        Cause::BareValue(word).at(span).offering(if is_name { tests } else { named }, "")
     }
 
     /// `best(a, b) >= 10`.
-    fn best(&self, expr: &'a Expr) -> Option<Finding> {
+    fn best(&self, expr: &'a Expr) -> Option<SyntaxError> {
         let (choice, relation, target) = expr.comparison()?;
         let best = self.names.behind(choice);
         let tested = |option: String| format!("{option} {} {}", sign_of(relation), self.quote(target));
@@ -113,12 +113,10 @@ impl<'a> Linter<'a> {
         // A game that is played for its mean may well be asked about a target too.
         let is_game = |part: &Expr| self.names.callee(part).is_some_and(|callee| callee.game.is_some());
         only_if(best.span == choice.span || ![choice, best].into_iter().flat_map(within).any(is_game))?;
-        let (aim, verb) = if decision.takes_lowest { ("lowest", "avoid") } else { ("highest", "aim at") };
-        let (word, options) = (decision.word(), crate::text::clip(&options, 200));
-        Some(BEST_AIMS_AT_MEAN.at(expr.span, &[&word, &aim, &verb, &word, &options]))
+        Some(Cause::AimsAtMean(decision.takes_lowest, crate::text::clip(&options, 200)).at(expr.span))
     }
 
-    fn comparison(&self, comparison: Comparison<'a>) -> Option<Finding> {
+    fn comparison(&self, comparison: Comparison<'a>) -> Option<SyntaxError> {
         let Comparison { subject, relation, target, span } = comparison;
         match (relation, &target.form) {
             (Relation::Equal | Relation::Unequal, Form::List(entries)) => self.members(comparison, entries),
@@ -127,19 +125,15 @@ impl<'a> Linter<'a> {
                 self.sets_total(subject, false).or_else(|| self.unlike_shapes(span, subject, target))
             }),
             (_, Form::List(_) | Form::Tuple(..)) if self.sets_of(subject).is_some() => {
-                let ranked = format!(
-                    "sorted({}) {} ({},)",
-                    self.quote(subject),
-                    sign_of(relation),
-                    self.descending(target)
-                );
-                Some(SETS_AS_TOTAL.at(span, &[]).offering(ranked, " to rank hands"))
+                let (sets, sign, sizes) = (self.quote(subject), sign_of(relation), self.descending(target));
+                let ranked = format!("sorted({sets}) {sign} ({sizes},)");
+                Some(Cause::SetsAsTotal.at(span).offering(ranked, " to rank hands"))
             }
             _ => self.sets_total(subject, false),
         }
     }
 
-    fn equality(&self, comparison: Comparison<'a>) -> Option<Finding> {
+    fn equality(&self, comparison: Comparison<'a>) -> Option<SyntaxError> {
         let Comparison { subject, target, span, .. } = comparison;
         let (roll, written) = (self.names.behind(subject), self.names.behind(target));
         let is_pool = || {
@@ -150,35 +144,30 @@ impl<'a> Linter<'a> {
                 self.spell_out_tests(comparison, &target.parts())
             }
             (Form::Group(values), _) if values.len() > 1 && values.iter().all(is_value) => {
-                self.any_of(BRACED_VALUES.at(span, &[]), comparison, self.inside(target))
+                self.any_of(Cause::BracedValues.at(span), comparison, self.inside(target))
             }
             (_, Form::List(_))
                 if is_pool() && !self.names.is_random(written) && !matches!(roll.form, Form::List(_)) =>
             {
-                NAMED_LIST
-                    .at(span, &[])
+                Cause::NamedList
+                    .at(span)
                     .offering_at(target.span, self.quote(written), " to compare members")
                     .offering_at(target.span, self.quote(target) + " + 0", " to compare totals")
             }
             (Form::Tuple(parts, _), _) if arguments_of(roll, Function::Sorted).is_some() => {
                 only_if(!parts.iter().rev().map(Expr::number).collect::<Option<Vec<_>>>()?.is_sorted())?;
-                SORTED_ASCENDING.at(span, &[]).offering_at(
-                    target.span,
-                    format!("({})", self.descending(target)),
-                    "",
-                )
+                let descending = format!("({})", self.descending(target));
+                Cause::SortedAscending.at(span).offering_at(target.span, descending, "")
             }
             (Form::Tuple(..), _) if is_pool() && self.shape(subject) == Some(Shape::Number) => {
-                let finding = self.any_of(
-                    UNLIKE_KINDS.at(span, &[&"a total", &"a tuple"]),
-                    comparison,
-                    self.inside(target),
-                );
-                finding.offering_at(target.span, format!("[{}]", self.inside(target)), " for those members")
+                let (finding, members) =
+                    (Cause::UnlikeKinds("a total", "a tuple").at(span), self.inside(target));
+                let finding = self.any_of(finding, comparison, members.clone());
+                finding.offering_at(target.span, format!("[{members}]"), " for those members")
             }
             _ => {
                 let (low, high) = target.hyphenated().filter(|_| self.names.is_random(roll))?;
-                self.any_of(HYPHEN_RANGE.at(span, &[]), comparison, format!("{low}..{high}"))
+                self.any_of(Cause::HyphenRange.at(span), comparison, format!("{low}..{high}"))
             }
         })
     }
@@ -197,7 +186,7 @@ impl<'a> Linter<'a> {
     }
 
     /// Offers the reading "is one of these `values`".
-    fn any_of(&self, finding: Finding, comparison: Comparison, values: String) -> Finding {
+    fn any_of(&self, finding: SyntaxError, comparison: Comparison, values: String) -> SyntaxError {
         let (is_case, yes) =
             (comparison.span == comparison.target.span, comparison.relation == Relation::Equal);
         let (subject, no) = (self.quote(comparison.subject), u8::from(!yes));
@@ -208,7 +197,7 @@ impl<'a> Linter<'a> {
     }
 
     /// A pool with too many members, too few or too small ones for a list.
-    fn members(&self, comparison: Comparison<'a>, entries: &'a [Entry]) -> Option<Finding> {
+    fn members(&self, comparison: Comparison<'a>, entries: &'a [Entry]) -> Option<SyntaxError> {
         let Comparison { subject, target, span, .. } = comparison;
         let members = listed_members(entries).filter(|members| !members.is_empty())?;
         if let Some(dice) = self.sets_of(subject) {
@@ -216,7 +205,7 @@ impl<'a> Linter<'a> {
                 members.iter().try_fold(self.size(dice)?, |left, member| left.checked_sub((*member)?))?;
             let padded = format!("[{}{}]", "1, ".repeat(missing.clamp(0, 20) as usize), self.inside(target));
             return (missing != 0)
-                .then(|| IMPOSSIBLE_SETS.at(span, &[]).offering_at(target.span, padded, ""));
+                .then(|| Cause::ImpossibleSets.at(span).offering_at(target.span, padded, ""));
         }
         let roll = self.names.behind(subject);
         let is_too_high = plain_sides(roll).is_some_and(|top| members.iter().any(|face| *face > Some(top)));
@@ -228,10 +217,10 @@ impl<'a> Linter<'a> {
             ((is_other_size || is_too_high) && self.names.is_random(roll))
                 || (is_one_die && members.len() > 1),
         )?;
-        Some(self.any_of(IMPOSSIBLE_MEMBERS.at(span, &[]), comparison, self.inside(target)))
+        Some(self.any_of(Cause::ImpossibleMembers.at(span), comparison, self.inside(target)))
     }
 
-    fn count(&self, expr: &Expr, pool: &'a Expr, test: &'a Test) -> Option<Finding> {
+    fn count(&self, expr: &Expr, pool: &'a Expr, test: &'a Test) -> Option<SyntaxError> {
         let Test::Compare(relation, target) = test else { return backward_range(test) };
         let is_partial = match &expr.form {
             Form::Modified(dice) => dice.keep.is_some() || dice.failures.is_some(),
@@ -243,18 +232,18 @@ impl<'a> Linter<'a> {
                 return Some(finding);
             } else if matches!(&target.form, Form::Group(values) if values.len() > 1) {
                 let any = format!("count({}, {})", self.quote(pool), self.inside(target));
-                let finding = BRACED_VALUES.at(target.span, &[]);
+                let finding = Cause::BracedValues.at(target.span);
                 let finding = finding.offering_at(expr.span, any, " to count any of these");
                 return Some(finding.only_if(*relation == Relation::Equal && !is_partial));
             }
         }
         only_if(numbers(test)?.low > plain_sides(self.names.behind(pool))?)?;
         let total = format!("{} {} {}", self.total(pool.span), sign_of(*relation), self.quote(target));
-        let finding = IMPOSSIBLE_FACE.at(expr.span, &[]);
+        let finding = Cause::ImpossibleFace.at(expr.span);
         Some(finding.offering(self.bracketed(expr.span, total), " to compare the total").only_if(!is_partial))
     }
 
-    fn cases(&self, subject: &'a Expr, arms: &'a [Arm]) -> Option<Finding> {
+    fn cases(&self, subject: &'a Expr, arms: &'a [Arm]) -> Option<SyntaxError> {
         let mut taken: Vec<Interval> = Vec::new();
         arms.iter().flat_map(|arm| &arm.tests).find_map(|test| {
             let finding = match *test {
@@ -275,7 +264,7 @@ impl<'a> Linter<'a> {
                     }
                 });
                 taken.insert(taken.partition_point(|other| other.low < case.low), case);
-                first_free.is_none().then(|| COVERED_CASE.at(test.parts()[0].span, &[]))
+                first_free.is_none().then(|| Cause::CoveredCase.at(test.parts()[0].span))
             })
         })
     }
@@ -285,14 +274,11 @@ fn is_value(expr: &Expr) -> bool {
     matches!(expr.form, Form::Number(_) | Form::Symbol(_))
 }
 
-fn backward_range(test: &Test) -> Option<Finding> {
+fn backward_range(test: &Test) -> Option<SyntaxError> {
     let Test::Range(first, last) = test else { return None };
     let Interval { low, high } = numbers(test).filter(|range| range.low > range.high)?;
-    Some(
-        BACKWARD_RANGE
-            .at(Span::new(first.span.start, last.span.end), &[])
-            .offering(format!("{high}..{low}"), ""),
-    )
+    let span = Span::new(first.span.start, last.span.end);
+    Some(Cause::BackwardRange.at(span).offering(format!("{high}..{low}"), ""))
 }
 
 /// Each member of a short list, with its number if that is written out.

@@ -1,10 +1,10 @@
 //! Programs that are written in good faith, and would quietly mean something else.
 //!
-//! One walk over the syntax collects findings. [`messages`] words each, and says whether it is a
-//! refusal (almost nobody means our reading) or a note (ours is a usual one).
+//! One walk over the syntax collects findings. Each is a refusal if almost nobody means our reading, and a
+//! note if ours is a usual one.
 
 mod comparisons;
-mod messages;
+
 mod names;
 mod notation;
 mod rolled_afresh;
@@ -16,9 +16,8 @@ mod text;
 
 use super::source::Source;
 use super::span::Span;
-use super::syntax::{Expr, Faces, Form, Function, Roller, Statement};
-use super::syntax_error::Result;
-use messages::Finding;
+use super::syntax::{Expr, Form, Function, Roller, Statement};
+use super::syntax_error::{Result, SyntaxError};
 use names::Names;
 use rolled_afresh::Mention;
 use rustc_hash::FxHashSet;
@@ -56,7 +55,7 @@ pub fn check(
     }
     findings.extend((0..linter.names.bindings.len()).filter_map(|name| linter.every_round(name)).flatten());
     findings.extend(linter.absent_symbols(statements, !outside.is_empty()));
-    let mut notes = findings.into_iter().map(Finding::into_note).collect::<Result<Vec<_>>>()?;
+    let mut notes = findings.into_iter().map(SyntaxError::into_note).collect::<Result<Vec<_>>>()?;
     notes.sort();
     notes.dedup();
     Ok(notes)
@@ -64,7 +63,7 @@ pub fn check(
 
 impl<'a> Linter<'a> {
     /// Returns the pools and decks that `expr` mentions.
-    fn walk(&self, expr: &'a Expr, findings: &mut Vec<Finding>) -> Vec<Mention<'a>> {
+    fn walk(&self, expr: &'a Expr, findings: &mut Vec<SyntaxError>) -> Vec<Mention<'a>> {
         let found =
             [self.notation(expr), self.comparisons(expr), self.rolled_once(expr), self.rolled_afresh(expr)];
         findings.extend(found.into_iter().flatten());
@@ -148,9 +147,9 @@ fn dice_count(expr: &Expr) -> Option<i128> {
 /// The sides of dice that can each show no more than that number, and no less than 0.
 fn plain_sides(expr: &Expr) -> Option<i128> {
     let Form::Dice(dice) = &expr.form else { return None };
-    let Faces::Sides(sides) = &dice.faces else { return None };
+
     let compounds = matches!(dice.explode, Some((crate::pool::Explosion::Compound, _)));
-    sides.number().filter(|_| !compounds && dice.least.is_none() && dice.most.is_none())
+    expr.sides()?.number().filter(|_| !compounds && dice.least.is_none() && dice.most.is_none())
 }
 
 /// The arguments, if `expr` calls `function`.

@@ -1,10 +1,10 @@
 //! Several rolls, where the wording suggests one.
 
-use super::messages::*;
 use super::names::{MOST_STEPS, Origin};
 use super::{Linter, arguments_of, dice_count, only_if, within};
 use crate::distribution::{Operator, Relation};
 use crate::lang::syntax::{Expr, Form, Function, Test};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 
 /// An expression passes no more mentions than this up to those around it.
 const MOST_MENTIONS: usize = 30;
@@ -25,7 +25,7 @@ enum Role<'a> {
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn rolled_afresh(&self, expr: &'a Expr) -> Option<Finding> {
+    pub(super) fn rolled_afresh(&self, expr: &'a Expr) -> Option<SyntaxError> {
         match &expr.form {
             Form::Given(parts) => self.given(expr, &parts[0], &parts[1]),
             Form::And(_) | Form::Or(_) => self.conditions(expr.parts()),
@@ -81,7 +81,7 @@ impl<'a> Linter<'a> {
         })
     }
 
-    fn given(&self, expr: &Expr, value: &'a Expr, condition: &'a Expr) -> Option<Finding> {
+    fn given(&self, expr: &Expr, value: &'a Expr, condition: &'a Expr) -> Option<SyntaxError> {
         let is_roll = |part: &&Expr| matches!(part.form, Form::Dice(_)) || self.is_rolled_def(part);
         let rolls = |side| within(side).into_iter().filter(is_roll).take(MOST_MENTIONS);
         let twin =
@@ -90,11 +90,11 @@ impl<'a> Linter<'a> {
             return Some(self.fresh_rolls(expr, rolls, true));
         }
         let is_rolled = |part| matches!(self.names.origin(part), Some(Origin::Let(_) | Origin::Part));
-        (!within(condition).into_iter().any(is_rolled)).then(|| UNRELATED_GIVEN.at(condition.span, &[]))
+        (!within(condition).into_iter().any(is_rolled)).then(|| Cause::UnrelatedGiven.at(condition.span))
     }
 
     /// Conditions that are written alike, as in `d6 == 6 and d6 == 6`, are plainly about several rolls.
-    fn conditions(&self, conditions: Vec<&'a Expr>) -> Option<Finding> {
+    fn conditions(&self, conditions: Vec<&'a Expr>) -> Option<SyntaxError> {
         let mut earlier: Vec<(String, String)> = Vec::new();
         conditions.into_iter().take(MOST_MENTIONS).find_map(|condition| {
             let dice = self.reached(condition).filter(|part| matches!(part.form, Form::Dice(_)));
@@ -103,18 +103,18 @@ impl<'a> Linter<'a> {
                 |roll: &&&Expr| earlier.iter().any(|(key, other)| *key == self.key(roll) && *other != whole);
             let repeated = dice.iter().find(is_repeated);
             earlier.extend(dice.iter().take(3).map(|roll| (self.key(roll), whole.clone())));
-            Some(FRESH_ROLLS.at(condition.span, &[&self.quote(repeated?)]))
+            Some(Cause::FreshRolls(self.quote(repeated?)).at(condition.span))
         })
     }
 
     /// `if r > 3 then r else 0`, where `r` is a `def`.
-    fn tested_def(&self, choice: &'a Expr) -> Option<Finding> {
+    fn tested_def(&self, choice: &'a Expr) -> Option<SyntaxError> {
         let parts = choice.parts();
         let tested = parts[0].comparison().map_or(parts[0], |(left, ..)| left);
         only_if(self.is_rolled_def(tested) && !self.names.behind(tested).is_condition())?;
         let mut later = parts.into_iter().skip(1).flat_map(within);
         only_if(later.any(|part| self.names.binding(part) == self.names.binding(tested)))?;
-        Some(FRESH_ROLLS.at(tested.span, &[&self.quote(tested)]))
+        Some(Cause::FreshRolls(self.quote(tested)).at(tested.span))
     }
 
     /// Compares the mentions in each part of `expr` with those in the parts before it, and returns them all.
@@ -122,7 +122,7 @@ impl<'a> Linter<'a> {
         &self,
         expr: &'a Expr,
         in_parts: Vec<Vec<Mention<'a>>>,
-        findings: &mut Vec<Finding>,
+        findings: &mut Vec<SyntaxError>,
     ) -> Vec<Mention<'a>> {
         let (mut earlier, mut in_results, count): (Vec<Mention>, _, _) =
             (Vec::new(), Vec::new(), in_parts.len());
@@ -193,14 +193,14 @@ impl<'a> Linter<'a> {
     }
 
     /// Two mentions in `expr` that look like one roll, or like draws from one deck.
-    fn clash(&self, expr: &Expr, first: &Mention, second: &Mention) -> Option<Finding> {
+    fn clash(&self, expr: &Expr, first: &Mention, second: &Mention) -> Option<SyntaxError> {
         only_if(first.key == second.key)?;
         let is_threshold = |question: &Expr| matches!(&question.form, Form::Count(_, test) if matches!(**test, Test::Compare(Relation::AtLeast | Relation::More, _)));
         let has = |operator| matches!(&expr.form, Form::Chain(_, steps) if steps.iter().any(|step| step.0 == operator));
         let is_sure = match (first.role, second.role) {
             (Role::Deck, _) => {
                 let deck = crate::text::clip(&self.quote(second.expr), 40);
-                return Some(FRESH_DRAWS.at(second.expr.span, &[&deck, &deck]));
+                return Some(Cause::FreshDraws(deck).at(second.expr.span));
             }
             (Role::Total, Role::Total) => return None,
             // Two pools that are asked the same thing are two players' rolls.
@@ -217,8 +217,8 @@ impl<'a> Linter<'a> {
         Some(self.fresh_rolls(expr, [first.expr, second.expr], is_sure))
     }
 
-    fn fresh_rolls(&self, expr: &Expr, [first, second]: [&Expr; 2], is_sure: bool) -> Finding {
-        let finding = FRESH_ROLLS.sure(is_sure).at(second.span, &[&self.quote(second)]);
+    fn fresh_rolls(&self, expr: &Expr, [first, second]: [&Expr; 2], is_sure: bool) -> SyntaxError {
+        let finding = Cause::FreshRolls(self.quote(second)).at(second.span).sure(is_sure);
         if !is_sure {
             return finding;
         }

@@ -1,17 +1,17 @@
 //! One roll, where the wording suggests several.
 
-use super::messages::*;
 use super::names::Origin;
 use super::{Linter, addends, dice_count, only_if, within};
 use crate::distribution::Operator;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Comprehension, Dice, Entry, Expr, Faces, Form, Function};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 
 const FRESH: &str = " for fresh rolls";
 pub const ONCE: &str = " for one roll";
 
 impl<'a> Linter<'a> {
-    pub(super) fn rolled_once(&self, expr: &'a Expr) -> Option<Finding> {
+    pub(super) fn rolled_once(&self, expr: &'a Expr) -> Option<SyntaxError> {
         match &expr.form {
             Form::Dice(dice) => self.shared_faces(expr, dice),
             Form::Builtin(Function::Repeat, arguments) => self.repeat(expr, &arguments[0], &arguments[1]),
@@ -34,14 +34,16 @@ impl<'a> Linter<'a> {
     }
 
     /// In AnyDice, `3dX` and `2d{d6}` roll a die several times.
-    fn shared_faces(&self, expr: &'a Expr, dice: &'a Dice) -> Option<Finding> {
+    fn shared_faces(&self, expr: &'a Expr, dice: &'a Dice) -> Option<SyntaxError> {
         let is_one = dice.count.number() == Some(1);
-        let (lint, roll, die) = match &dice.faces {
+        let (cause, roll, die) = match &dice.faces {
             Faces::Sides(sides) => {
                 let is_def = |part: &Expr| self.names.callee(part).is_some_and(|callee| callee.is_random);
                 let has_faces = |part: &Expr| matches!(&part.form, Form::Dice(dice) if !matches!(dice.faces, Faces::Sides(_)));
                 only_if(within(sides).into_iter().any(|part| is_def(part) || (!is_one && has_faces(part))))?;
-                (if is_one { ROLLED_SIDES } else { SHARED_SIDES }, sides, self.unbracketed(sides))
+                let (cause, die) =
+                    (if is_one { Cause::RolledSides } else { Cause::SharedSides }, self.unbracketed(sides));
+                (cause(die.clone()), sides, die)
             }
             Faces::Listed(entries) if !is_one => {
                 let roll = entries.iter().flat_map(Entry::parts).find(|part| self.names.is_random(part))?;
@@ -49,25 +51,25 @@ impl<'a> Linter<'a> {
                     && dice.reroll.is_none()
                     && dice.explode.is_none();
                 let die = if is_bare { roll.span } else { Span::new(dice.count.span.end, expr.span.end) };
-                (SHARED_FACES, roll, self.source.quote(die))
+                (Cause::SharedFaces, roll, self.source.quote(die))
             }
             _ => return None,
         };
         let has_modifiers = expr.span.end > roll.span.end && matches!(dice.faces, Faces::Sides(_));
         let fresh = format!("repeat({}, {die})", self.quote(&dice.count));
-        let finding = lint.at(expr.span, &[&die]).offering(fresh, FRESH).only_if(!has_modifiers);
+        let finding = cause.at(expr.span).offering(fresh, FRESH).only_if(!has_modifiers);
         Some(finding.offering(self.with_named_roll(expr, &[roll]), ONCE))
     }
 
     /// Offers to make `name` a `roll` parameter, or else to write `roll` in its place in `expr`.
     fn roll_again(
         &self,
-        finding: Finding,
+        finding: SyntaxError,
         expr: &Expr,
         name: &Expr,
         roll: &Expr,
         purpose: &'static str,
-    ) -> Finding {
+    ) -> SyntaxError {
         if let Some((head, marked)) =
             self.names.binding(name).and_then(|binding| self.marked_as_roll(binding))
         {
@@ -82,27 +84,33 @@ impl<'a> Linter<'a> {
     }
 
     /// `expr` makes `count` of a `value` that rolls nothing itself, but has a name that has been rolled.
-    fn repeated_name(&self, expr: &Expr, value: &'a Expr, count: String, is_sure: bool) -> Option<Finding> {
+    fn repeated_name(
+        &self,
+        expr: &Expr,
+        value: &'a Expr,
+        count: String,
+        is_sure: bool,
+    ) -> Option<SyntaxError> {
         only_if(!self.names.is_random(value))?;
         let (name, roll) =
             within(value).into_iter().find_map(|part| Some((part, self.names.roll_for(part)?)))?;
-        let finding = COPIES.sure(is_sure).at(expr.span, &[&self.quote(name)]);
+        let finding = Cause::Copies(self.quote(name)).at(expr.span).sure(is_sure);
         let copies = format!("[{}:{count}]", self.quote(value));
         Some(self.roll_again(finding, expr, name, roll, FRESH).offering(copies, " for copies"))
     }
 
-    fn repeat(&self, expr: &Expr, count: &'a Expr, value: &'a Expr) -> Option<Finding> {
+    fn repeat(&self, expr: &Expr, count: &'a Expr, value: &'a Expr) -> Option<SyntaxError> {
         if value.number().is_none() && !matches!(self.names.origin(value), Some(Origin::Outside)) {
             return self.repeated_name(expr, value, self.quote(count), true);
         }
         only_if(self.names.is_random(count) && !matches!(count.form, Form::Count(..)))?;
         let (count, value) = (self.quote(count), self.quote(value));
-        let finding = REPEAT_SWAPPED.at(expr.span, &[]).offering(format!("repeat({value}, {count})"), FRESH);
+        let finding = Cause::RepeatSwapped.at(expr.span).offering(format!("repeat({value}, {count})"), FRESH);
         Some(finding.offering(format!("[{value}:{count}]"), " for a rolled number of copies"))
     }
 
     /// A comprehension that does not use its members only repeats its value.
-    fn comprehension(&self, expr: &Expr, each: &'a Comprehension) -> Option<Finding> {
+    fn comprehension(&self, expr: &Expr, each: &'a Comprehension) -> Option<SyntaxError> {
         let [clause] = &each.clauses[..] else { return None };
         let mut parts = [&each.value].into_iter().chain(&clause.condition).flat_map(within);
         only_if(!parts.any(|part| matches!(self.names.origin(part), Some(Origin::Part))))?;
@@ -114,14 +122,14 @@ impl<'a> Linter<'a> {
                 matches!(pool.form, Form::Name(_) | Form::Dice(_))
                     && dice_count(self.names.behind(pool))? == 1,
             )?;
-            let finding = ONE_DIE_AS_RANGE.at(expr.span, &[&text]);
+            let finding = Cause::OneDieAsRange(text.clone()).at(expr.span);
             let finding = finding.offering_at(pool.span, format!("1..{text}"), " to count up to it");
             Some(finding.offering_at(pool.span, format!("[{text}]"), " for one member"))
         })
     }
 
     /// `[d6:3]`.
-    fn copies(&self, list: &Expr, entry: &Entry, is_alone: bool) -> Option<Finding> {
+    fn copies(&self, list: &Expr, entry: &Entry, is_alone: bool) -> Option<SyntaxError> {
         let Entry { first: roll, last: None, copies: Some(copies) } = entry else { return None };
         only_if(
             self.names.is_random(roll)
@@ -129,7 +137,7 @@ impl<'a> Linter<'a> {
                 && copies.number().is_none_or(|count| count > 1),
         )?;
         let text = self.quote(roll);
-        let finding = COPIES.sure(true).at(Span::new(roll.span.start, copies.span.end), &[&text]);
+        let finding = Cause::Copies(text.clone()).at(Span::new(roll.span.start, copies.span.end)).sure(true);
         let finding = match copies.number() {
             _ if is_alone => {
                 finding.offering_at(list.span, format!("repeat({}, {text})", self.quote(copies)), FRESH)
@@ -141,11 +149,11 @@ impl<'a> Linter<'a> {
     }
 
     /// `max(x, x)` is surely a slip. `x + x` may be one, if the caller wrote dice for `x`.
-    fn twice(&self, expr: &Expr, operands: Vec<&Expr>, is_sure: bool) -> Option<Finding> {
+    fn twice(&self, expr: &Expr, operands: Vec<&Expr>, is_sure: bool) -> Option<SyntaxError> {
         operands.windows(2).find_map(|pair| {
             only_if(self.names.binding(pair[0])? == self.names.binding(pair[1])?)?;
             only_if(is_sure || matches!(self.names.origin(pair[0])?, Origin::Parameter(_)))?;
-            let finding = COPIES.sure(is_sure).at(expr.span, &[&self.quote(pair[0])]);
+            let finding = Cause::Copies(self.quote(pair[0])).at(expr.span).sure(is_sure);
             Some(self.roll_again(finding, expr, pair[1], self.names.roll_for(pair[0])?, " for two rolls"))
         })
     }

@@ -1,15 +1,15 @@
 //! `fight(20, d6)`: a game that adds or subtracts one rolled argument in every round.
 
-use super::messages::*;
 use super::names::{Argument, MOST_STEPS, Origin};
 use super::rolled_once::ONCE;
 use super::{Linter, only_if, results, within};
 use crate::distribution::Operator;
 use crate::lang::syntax::{Expr, Form};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 
 impl<'a> Linter<'a> {
     /// A finding for each call that starts a game with a roll for this parameter.
-    pub(super) fn every_round(&self, parameter: usize) -> Option<Vec<Finding>> {
+    pub(super) fn every_round(&self, parameter: usize) -> Option<Vec<SyntaxError>> {
         let binding = &self.names.bindings[parameter];
         let game = self.game_of(parameter).filter(|_| !binding.is_roll)?;
         // A definition may only pass its own argument on to the game.
@@ -22,8 +22,7 @@ impl<'a> Linter<'a> {
         let holders = self.passed_unchanged(parameter, game)?;
         let is_sure = holders.iter().filter_map(|&holder| self.is_added_alone(holder, game)).max()?;
         let report = |&Argument { value: roll, call, .. }: &Argument| {
-            let name = &binding.spelling;
-            let mut finding = SAME_EVERY_ROUND.sure(is_sure).at(roll.span, &[name]);
+            let mut finding = Cause::SameEveryRound(binding.spelling.clone()).at(roll.span).sure(is_sure);
             // Where other parameters hold the value too, marking this one would change nothing.
             if holders.len() == 1
                 && binding.arguments.iter().any(|given| given.value.span == roll.span)

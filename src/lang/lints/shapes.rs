@@ -1,11 +1,11 @@
 //! What the text alone shows of a value: its kind, and how many members it has.
 
-use super::messages::*;
 use super::names::MOST_STEPS;
 use super::{Linter, addends, dice_count};
 use crate::lang::span::Span;
 use crate::lang::syntax::Function::{Cancel, Common, Distinct, Draw, Highest, Lowest, Nth, Repeat, Sorted};
 use crate::lang::syntax::{Entry, Expr, Faces, Form, Keep};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 
 /// What a value is, or the members of a pool are.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,18 +18,23 @@ pub enum Shape {
 
 impl<'a> Linter<'a> {
     /// A test for equality between values that can never be equal.
-    pub(super) fn unlike_shapes(&self, span: Span, subject: &'a Expr, target: &'a Expr) -> Option<Finding> {
+    pub(super) fn unlike_shapes(
+        &self,
+        span: Span,
+        subject: &'a Expr,
+        target: &'a Expr,
+    ) -> Option<SyntaxError> {
         let name = |shape| match shape {
             Shape::Number => "a number",
             Shape::Symbol => "a symbol",
             Shape::Tuple(_) => "a tuple",
         };
         let (left, right) = (self.shape(subject)?, self.shape(target)?);
-        let unlike = UNLIKE_KINDS.at(span, &[&name(left), &name(right)]);
+        let unlike = Cause::UnlikeKinds(name(left), name(right)).at(span);
         Some(match (left, right, &target.form) {
-            (Shape::Tuple(Some(a)), Shape::Tuple(Some(b)), _) if a != b => TUPLE_SIZES.at(span, &[]),
+            (Shape::Tuple(Some(a)), Shape::Tuple(Some(b)), _) if a != b => Cause::TupleSizes.at(span),
             _ if name(left) == name(right) => return None,
-            (Shape::Tuple(_), Shape::Number, _) => TUPLE_AS_NUMBER.at(span, &[]),
+            (Shape::Tuple(_), Shape::Number, _) => Cause::TupleAsNumber.at(span),
             (.., Form::Symbol(text)) if text.parse::<i128>().is_ok() => {
                 unlike.offering_at(target.span, text, "")
             }

@@ -1,9 +1,10 @@
 //! Symbols that are asked for and never made.
 
-use super::messages::*;
 use super::{Linter, within};
 use crate::distribution::Relation::{Equal, Unequal};
+use crate::lang::characters;
 use crate::lang::syntax::{Expr, Form, Statement, Test};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// No more symbols than this are compared with all the others.
@@ -11,7 +12,7 @@ const MOST_ABSENT: usize = 20;
 
 impl<'a> Linter<'a> {
     /// A table of weapons may list more than the questions use, and values from outside may be any symbol.
-    pub(super) fn absent_symbols(&self, statements: &'a [Statement], has_outside: bool) -> Vec<Finding> {
+    pub(super) fn absent_symbols(&self, statements: &'a [Statement], has_outside: bool) -> Vec<SyntaxError> {
         let (mut made, mut tests) = (BTreeSet::new(), BTreeMap::new());
         // The walk meets a test before the symbol in it.
         for expr in statements.iter().map(Statement::body).flat_map(within) {
@@ -33,14 +34,14 @@ impl<'a> Linter<'a> {
                 a == b || (is_near && (is_rolled || tests.values().all(|other| other.0 != **meant)))
             };
             let unusual = symbol.chars().find(|&c| crate::unusual::plain(c).is_some());
-            let holds = unusual
-                .map_or(String::new(), |c| format!(", which holds {}", crate::lang::characters::name(c)));
-            let Some(meant) = made.iter().find(is_slip) else {
-                return (is_rolled && !has_outside)
-                    .then(|| ABSENT_SYMBOL.sure(!is_case).at(span, &[symbol, &holds]));
+            let meant = made.iter().find(is_slip).copied();
+            let finding =
+                Cause::AbsentSymbol(symbol.clone(), unusual.map(characters::name), meant.cloned()).at(span);
+            let Some(meant) = meant else {
+                return (is_rolled && !has_outside).then(|| finding.sure(!is_case));
             };
-            let lint = MISSPELT_SYMBOL.sure(!has_outside || matches!(subject.form, Form::Dice(_)));
-            Some(lint.at(span, &[symbol, &holds, meant]).offering(format!("\"{meant}\""), ""))
+            let is_sure = !has_outside || matches!(subject.form, Form::Dice(_));
+            Some(finding.sure(is_sure).offering(format!("\"{meant}\""), ""))
         });
         findings.collect()
     }

@@ -1,12 +1,12 @@
 //! Text that is dropped or cut apart before it can mean what it seems to.
 
-use super::messages::*;
 use super::{Linter, only_if};
 use crate::lang::fixes::REMARK;
 use crate::lang::parser::phrases;
 use crate::lang::source::{BREAK, plain};
 use crate::lang::span::Span;
 use crate::lang::syntax::{Expr, Form};
+use crate::lang::syntax_error::{Cause, SyntaxError};
 
 const RULES: &str = "reroll rerolling explode explodes exploding highest lowest advantage disadvantage adv dis \
                      halved doubled plus minus";
@@ -18,13 +18,13 @@ const OBJECTS: &str = "damage dmg dice die on if for when it the a one two three
 const NUMBERED_RULES: &str = "k kh kl dh dl ro rr min max minimum best x times";
 
 impl Linter<'_> {
-    pub(super) fn text(&self) -> Option<Finding> {
+    pub(super) fn text(&self) -> Option<SyntaxError> {
         let in_tag = self.source.tags.iter().find_map(|&tag| self.tag(tag));
         in_tag.or_else(|| self.source.texts.iter().find_map(|&(_, text)| self.commas(text)))
     }
 
     /// A tag may describe what the roll already says, as in `4d6dl1 [drop lowest]` or `d8+1 [+1 sword]`.
-    fn tag(&self, tag: Span) -> Option<Finding> {
+    fn tag(&self, tag: Span) -> Option<SyntaxError> {
         let inside = self.source.typed(Span::new(tag.start + 1, tag.end - 1));
         let text: String = inside.trim().chars().map(plain).collect();
         let start = self.source.texts[self.source.piece_at(tag)].1.start.max(tag.start.saturating_sub(80));
@@ -63,7 +63,7 @@ impl Linter<'_> {
         }
         let modifiers =
             phrases::spellings(&phrases::words(&joined)).filter(|_| dice_end(&roll) == Some(roll.len()));
-        let mut finding = RULE_IN_TAG.at(tag, &[]);
+        let mut finding = Cause::RuleInTag.at(tag);
         for (text, purpose) in modifiers.unwrap_or_else(|| vec![(format!(" {applied}"), "")]) {
             finding =
                 finding.offering_at(span, text, if purpose.is_empty() { " to apply it" } else { purpose });
@@ -72,7 +72,7 @@ impl Linter<'_> {
     }
 
     /// `1,000`, and `1,500` in a list whose other commas have a space after them.
-    fn commas(&self, text: Span) -> Option<Finding> {
+    fn commas(&self, text: Span) -> Option<SyntaxError> {
         let plain = &self.source.plain[..text.end];
         // For each open bracket: whether a comma in it is spaced, and the numbers that would then be suspect.
         let (mut levels, mut suspects, mut at) = (vec![(false, Vec::new())], Vec::new(), text.start);
@@ -108,12 +108,12 @@ impl Linter<'_> {
         }
         let span = *suspects.first()?;
         let typed: String = plain[span.start..span.end].iter().collect();
-        let finding = THOUSANDS_COMMA.at(span, &[]).offering(typed.replace(',', ""), " for one number");
+        let finding = Cause::ThousandsComma.at(span).offering(typed.replace(',', ""), " for one number");
         Some(finding.offering(typed.replace(',', ", "), " for several"))
     }
 
     /// cmd.exe hands single quotes on to the program.
-    pub(super) fn quoted_roll(&self, question: &Expr) -> Option<Finding> {
+    pub(super) fn quoted_roll(&self, question: &Expr) -> Option<SyntaxError> {
         let Form::Symbol(symbol) = &question.form else { return None };
         let text: String = symbol.chars().map(plain).collect();
         let is_single = self.source.typed(question.span).starts_with(|c| plain(c) == '\'');
@@ -123,7 +123,7 @@ impl Linter<'_> {
         let names_something =
             |word: &str| is_name(word) || word.rsplit_once('d').is_some_and(|(count, _)| is_name(count));
         only_if(dice_end(&text).is_some() || (is_single && words.any(names_something)))?;
-        Some(QUOTED_ROLL.at(question.span, &[]).offering(symbol, ""))
+        Some(Cause::QuotedRoll.at(question.span).offering(symbol, ""))
     }
 }
 

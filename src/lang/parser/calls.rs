@@ -4,7 +4,7 @@ use super::state::Parser;
 use crate::distribution::{Operator, Rounding};
 use crate::lang::fractions;
 use crate::lang::syntax::{Decision, Expr, Form, Function, Statistic, Test};
-use crate::lang::syntax_error::Result;
+use crate::lang::syntax_error::{Cause, Result, Takes};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy)]
@@ -19,93 +19,45 @@ pub enum Builtin {
     },
 }
 
-/// Each built-in function, how many arguments it takes, and how it is used.
-pub const BUILTINS: [(&str, Builtin, RangeInclusive<usize>, &str); 31] = [
-    (
-        "min",
-        Builtin::Fold(Operator::Min),
-        2..=usize::MAX,
-        "takes two or more values, as in min(d8, 3); for the worst of several dice, write 2d20kl1 or lowest(2d20)",
-    ),
-    (
-        "max",
-        Builtin::Fold(Operator::Max),
-        2..=usize::MAX,
-        "takes two or more values, as in max(d8, 3); for the best of several dice, write 2d20kh1 or highest(2d20)",
-    ),
-    ("mod", Builtin::Fold(Operator::Mod), 2..=2, "takes two values, as in mod(d20, 3)"),
-    ("floor", Builtin::Round(Rounding::Down), 1..=1, ARITHMETIC),
-    ("ceil", Builtin::Round(Rounding::Up), 1..=1, ARITHMETIC),
-    ("round", Builtin::Round(Rounding::Nearest), 1..=1, ARITHMETIC),
-    (
-        "count",
-        Builtin::Count,
-        2..=usize::MAX,
-        "takes a pool and tests, as in count(5d6, >= 5) or count(5d6, 1, 4..5)",
-    ),
-    ("abs", Builtin::Plain(Function::Abs), 1..=1, "takes one value"),
-    (
-        "best",
-        Builtin::Decision { takes_lowest: false },
-        2..=usize::MAX,
-        "takes two or more options, as in best(3, d6); for the best member of a pool, write highest(2d20)",
-    ),
-    ("beats", Builtin::Plain(Function::Beats), 2..=2, "takes two pools, as in beats(3d6, 2d6)"),
-    ("cancel", Builtin::Plain(Function::Cancel), 2..=2, "takes two pools, as in cancel(4d6, 3d6)"),
-    ("common", Builtin::Plain(Function::Common), 2..=2, "takes two pools, as in common(4d6, 3d6)"),
-    ("distinct", Builtin::Plain(Function::Distinct), 1..=1, ONE_POOL),
-    ("draw", Builtin::Plain(Function::Draw), 2..=2, "takes a number and a pool, as in draw(7, [1:4, 0:56])"),
-    (
-        "highest",
-        Builtin::Plain(Function::Highest),
-        1..=2,
-        "takes a pool and how many to keep, as in highest(4d6, 3) or highest([d4, d6, d8])",
-    ),
-    ("largest_set", Builtin::Plain(Function::LargestSet), 1..=1, ONE_POOL),
-    ("longest_straight", Builtin::Plain(Function::LongestStraight), 1..=1, ONE_POOL),
-    (
-        "lowest",
-        Builtin::Plain(Function::Lowest),
-        1..=2,
-        "takes a pool and how many to keep, as in lowest(4d6, 3) or lowest([d4, d6, d8])",
-    ),
-    ("nth", Builtin::Plain(Function::Nth), 2..=2, "takes a pool and a place from the top, as in nth(4d6, 2)"),
-    ("repeat", Builtin::Plain(Function::Repeat), 2..=2, "takes a number and a roll, as in repeat(6, 4d6dl1)"),
-    ("sets", Builtin::Plain(Function::Sets), 1..=1, ONE_POOL),
-    ("size", Builtin::Plain(Function::Size), 1..=1, ONE_POOL),
-    ("sorted", Builtin::Plain(Function::Sorted), 1..=1, ONE_POOL),
-    (
-        "subsets",
-        Builtin::Plain(Function::Subsets),
-        1..=2,
-        "takes a pool and perhaps a size, as in subsets(5d6) or subsets(4d6, 2)",
-    ),
-    (
-        "worst",
-        Builtin::Decision { takes_lowest: true },
-        2..=usize::MAX,
-        "takes two or more options, as in worst(3, d6); for the worst member of a pool, write lowest(2d20)",
-    ),
-    ("mean", Builtin::Plain(Function::Measure(Statistic::Mean)), 1..=1, ONE_ROLL),
-    ("variance", Builtin::Plain(Function::Measure(Statistic::Variance)), 1..=1, ONE_ROLL),
-    ("standard_deviation", Builtin::Plain(Function::Measure(Statistic::StandardDeviation)), 1..=1, ONE_ROLL),
-    (
-        "chance",
-        Builtin::Plain(Function::Measure(Statistic::Chance)),
-        1..=1,
-        "takes one condition, as in chance(d20 >= 11)",
-    ),
-    ("median", Builtin::Plain(Function::Measure(Statistic::Percentile)), 1..=1, ONE_ROLL),
-    (
-        "percentile",
-        Builtin::Plain(Function::Measure(Statistic::Percentile)),
-        2..=2,
-        "takes a roll and a percentage, as in percentile(8d6, 90)",
-    ),
-];
-const ONE_ROLL: &str = "takes one roll, such as 2d6 + 3";
-const ARITHMETIC: &str = "takes one value, as in ceil(d6/2 + 1). A division in its dice, calls, conditions or exponents needs a floor of its own";
-const ONE_POOL: &str = "takes one pool, such as 5d6, 3d6+2d8 or [d4, d6]";
+const MANY: RangeInclusive<usize> = 2..=usize::MAX;
+
+/// Each built-in function, how many arguments it takes, and which.
+pub const BUILTINS: [(&str, Builtin, RangeInclusive<usize>, Takes); 31] = {
+    use {Builtin::*, Function::*, Statistic::*};
+    [
+        ("min", Fold(Operator::Min), MANY, Takes::Min),
+        ("max", Fold(Operator::Max), MANY, Takes::Max),
+        ("mod", Fold(Operator::Mod), 2..=2, Takes::Mod),
+        ("floor", Round(Rounding::Down), 1..=1, Takes::Arithmetic),
+        ("ceil", Round(Rounding::Up), 1..=1, Takes::Arithmetic),
+        ("round", Round(Rounding::Nearest), 1..=1, Takes::Arithmetic),
+        ("count", Count, MANY, Takes::Count),
+        ("abs", Plain(Abs), 1..=1, Takes::Value),
+        ("best", Decision { takes_lowest: false }, MANY, Takes::Best),
+        ("beats", Plain(Beats), 2..=2, Takes::Pools("beats(3d6, 2d6)")),
+        ("cancel", Plain(Cancel), 2..=2, Takes::Pools("cancel(4d6, 3d6)")),
+        ("common", Plain(Common), 2..=2, Takes::Pools("common(4d6, 3d6)")),
+        ("distinct", Plain(Distinct), 1..=1, Takes::Pool),
+        ("draw", Plain(Draw), 2..=2, Takes::Draw),
+        ("highest", Plain(Highest), 1..=2, Takes::Keep("highest")),
+        ("largest_set", Plain(LargestSet), 1..=1, Takes::Pool),
+        ("longest_straight", Plain(LongestStraight), 1..=1, Takes::Pool),
+        ("lowest", Plain(Lowest), 1..=2, Takes::Keep("lowest")),
+        ("nth", Plain(Nth), 2..=2, Takes::Nth),
+        ("repeat", Plain(Repeat), 2..=2, Takes::Repeat),
+        ("sets", Plain(Sets), 1..=1, Takes::Pool),
+        ("size", Plain(Size), 1..=1, Takes::Pool),
+        ("sorted", Plain(Sorted), 1..=1, Takes::Pool),
+        ("subsets", Plain(Subsets), 1..=2, Takes::Subsets),
+        ("worst", Decision { takes_lowest: true }, MANY, Takes::Worst),
+        ("mean", Plain(Measure(Mean)), 1..=1, Takes::Roll),
+        ("variance", Plain(Measure(Variance)), 1..=1, Takes::Roll),
+        ("standard_deviation", Plain(Measure(StandardDeviation)), 1..=1, Takes::Roll),
+        ("chance", Plain(Measure(Chance)), 1..=1, Takes::Chance),
+        ("median", Plain(Measure(Percentile)), 1..=1, Takes::Roll),
+        ("percentile", Plain(Measure(Percentile)), 2..=2, Takes::Percentile),
+    ]
+};
 
 impl Parser<'_> {
     /// None unless a call of `word` stands here.
@@ -126,7 +78,7 @@ impl Parser<'_> {
             let arguments = self.list(")", Self::expression)?.0;
             return Ok(Some(self.expr(start, Form::Call(word.into(), arguments))));
         }
-        let Some((_, builtin, takes, usage)) = builtin else { return Ok(None) };
+        let Some((name, builtin, takes, usage)) = builtin else { return Ok(None) };
         self.at = bracket + 1;
         let form = match builtin {
             Builtin::Count => self.count_arguments()?,
@@ -163,10 +115,8 @@ impl Parser<'_> {
                 }
             }
         };
-        form.map_or_else(
-            || self.fail(start, format!("{word} {usage}")),
-            |form| Ok(Some(self.expr(start, form))),
-        )
+        let Some(form) = form else { return self.fail(start, Cause::Usage(name, usage.clone())) };
+        Ok(Some(self.expr(start, form)))
     }
 
     fn count_arguments(&mut self) -> Result<Option<Form>> {

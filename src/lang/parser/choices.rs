@@ -3,20 +3,20 @@
 use super::state::Parser;
 use crate::distribution::Relation;
 use crate::lang::syntax::{Arm, Binder, Expr, Form, Test, Word};
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Cause, Result, Takes, Wanted};
 
 impl Parser<'_> {
     pub(super) fn new_name(&mut self) -> Result<Word> {
         let (start, text) = (self.skip_spaces(), self.word());
         if text.is_empty() {
-            return self.unexpected("a name");
+            return self.unexpected(Wanted::Name);
         }
         self.at += text.chars().count();
         let is_die = text
             .strip_prefix('d')
             .is_some_and(|sides| sides == "f" || sides.starts_with(|c: char| c.is_ascii_digit()));
         if is_die || ["let", "in", "if"].contains(&text.as_str()) {
-            return self.fail(start, format!("'{text}' already means something; choose another name"));
+            return self.fail(start, Cause::ReservedName(text));
         }
         Ok(Word { text, span: self.since(start) })
     }
@@ -27,9 +27,7 @@ impl Parser<'_> {
             return self.new_name().map(Binder::Name);
         }
         match self.list(")", Self::binder)? {
-            (parts, _) if parts.is_empty() => {
-                self.fail(start, "name the parts of the tuple, as in let (hits, luck) = …")
-            }
+            (parts, _) if parts.is_empty() => self.fail(start, Cause::EmptyBinder),
             (mut parts, false) => Ok(parts.remove(0)),
             (parts, true) => Ok(Binder::Parts(parts)),
         }
@@ -65,7 +63,7 @@ impl Parser<'_> {
             self.expect("(")?;
             return match <[Expr; 3]>::try_from(self.list(")", Self::expression)?.0) {
                 Ok([test, yes, no]) => Ok(self.expr(start, Form::If(vec![(test, yes)], no.into()))),
-                Err(_) => self.fail(start, "if takes a test and two values, as in if(d20 >= 11, 2d6, 0) or if d20 >= 11 then 2d6 else 0"),
+                Err(_) => self.fail(start, Cause::Usage("if", Takes::If)),
             };
         }
         let mut branches = Vec::new();
@@ -77,16 +75,16 @@ impl Parser<'_> {
             let outer = self.awaiting_then.replace(inside);
             let condition = self.enclosed(Self::expression)?;
             self.awaiting_then = outer;
-            self.expect_keyword("then", "'then' and a value")?;
+            self.expect_keyword("then")?;
             let result = self.enclosed(Self::expression)?;
-            self.expect_keyword("else", "'else' and a value")?;
+            self.expect_keyword("else")?;
             branches.push((condition, result));
         }
         let otherwise = self.nested(Self::expression)?;
         Ok(self.expr(start, Form::If(branches, otherwise.into())))
     }
 
-    fn expect_keyword(&mut self, keyword: &str, wanted: &str) -> Result<()> {
+    fn expect_keyword(&mut self, keyword: &'static str) -> Result<()> {
         let end = self.at;
         self.skip_spaces();
         if self.eat_keyword(keyword) {
@@ -94,7 +92,7 @@ impl Parser<'_> {
         }
         // If a new statement has begun, the error is at the end of this one.
         self.at = if self.source.plain[end..self.at].contains(&'\n') { end } else { self.at };
-        self.unexpected(wanted)
+        self.unexpected(Wanted::Branch(keyword))
     }
 
     /// `if (a, b, c)` is one call, unless a `then` follows that no outer `if` is waiting for.
@@ -119,13 +117,10 @@ impl Parser<'_> {
         self.expect("{")?;
         let (arms, _) = self.list("}", Self::arm)?;
         if let Some(late) = arms.iter().skip_while(|arm| !arm.tests.is_empty()).nth(1) {
-            return Err(SyntaxError::new(
-                late.result.span,
-                "this comes after else, so it is never reached; put else last",
-            ));
+            return Err(Cause::AfterElse.at(late.result.span));
         }
         if arms.is_empty() {
-            return self.fail(start, "a match needs a case, as in match d6 { 6 -> 1, else -> 0 }");
+            return self.fail(start, Cause::EmptyMatch);
         }
         Ok(self.expr(start, Form::Match(subject.into(), arms)))
     }
@@ -165,25 +160,15 @@ impl Parser<'_> {
             _ => None,
         };
         if let Some(right_side) = whole {
-            return self.fail(
-                start,
-                format!("a test is not a whole condition: leave out its left side, and write {right_side}"),
-            );
+            return self.fail(start, Cause::ConditionAsTest(right_side));
         }
         if let Test::Compare(Relation::Equal, value) = &test
             && let Some((low, high)) = value.hyphenated()
         {
-            return Err(SyntaxError::new(value.span, "this subtracts, but it looks like a range").offering(
-                value.span,
-                format!("{low}..{high}"),
-                "",
-            ));
+            return Err(Cause::HyphenRange.at(value.span).offering(format!("{low}..{high}"), ""));
         }
         if self.eat_keyword("or") || self.eat_keyword("and") {
-            return self.fail(
-                sign,
-                "a test takes no 'and' or 'or'; write a range such as 5..6, or several tests such as 1, 3",
-            );
+            return self.fail(sign, Cause::JoinedTests);
         }
         Ok(test)
     }

@@ -3,7 +3,7 @@
 use super::state::Parser;
 use crate::distribution::Operator;
 use crate::lang::syntax::{Dice, Expr, Faces, Form};
-use crate::lang::syntax_error::Result;
+use crate::lang::syntax_error::{Cause, Result};
 
 impl Parser<'_> {
     /// Reads dice from their `d` on.
@@ -32,7 +32,7 @@ impl Parser<'_> {
         self.eat("{");
         let (mut items, has_comma) = self.list("}", Self::expression)?;
         if items.is_empty() {
-            return self.fail(start, "this group is empty; an empty pool is []");
+            return self.fail(start, Cause::EmptyGroup);
         }
         if has_comma {
             return self.modified(self.expr(start, Form::Group(items)));
@@ -50,13 +50,7 @@ impl Parser<'_> {
             return Ok(group);
         }
         match &mut group.form {
-            Form::Modified(_) if !may_be_dice(&inner) => {
-                return self.fail(
-                    start,
-                    "a group with no commas chooses among single dice, so it holds only dice joined by +; \
-                     to choose among totals, write {2d6+1, d12}kh1",
-                );
-            }
+            Form::Modified(_) if !may_be_dice(&inner) => return self.fail(start, Cause::GroupOfTotals),
             Form::Modified(modified) => modified.pool.form = inner.form,
             form => *form = inner.form,
         }

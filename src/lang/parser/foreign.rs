@@ -3,7 +3,7 @@
 use super::state::Parser;
 use crate::lang::source::BREAK;
 use crate::lang::span::Span;
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Cause, Meaning, Result};
 
 pub const AS_IN_ROLL20: &str = " as in Roll20";
 pub const AS_IN_FOUNDRY: &str = " as in Foundry";
@@ -20,9 +20,8 @@ impl Parser<'_> {
             .strip_prefix("!rr ")
             .and_then(|after| after.trim().split_once(' '))
         {
-            let error =
-                SyntaxError::new(Span::new(start, start + 3), "this is Avrae's command for several rolls");
-            return Err(error.offering(
+            let error = Cause::AvraeRepeat.at(Span::new(start, start + 3));
+            return Err(error.offering_at(
                 Span::new(start, end),
                 format!("repeat({times}, {roll})"),
                 " for a pool of those rolls",
@@ -35,11 +34,8 @@ impl Parser<'_> {
         let count = self.end_of(roll, |c| c.is_ascii_digit());
         if digits > start && self.dice_start_at(count) && (is_signed || (sign > digits && count > roll)) {
             let (times, rest) = (self.slice(start, digits), self.source.quote(Span::new(roll, end)));
-            let error = SyntaxError::new(
-                Span::new(start, roll),
-                format!("in some rollers this makes {times} rolls, but here it has no meaning"),
-            );
-            return Err(error.offering(
+            let error = Cause::ForeignRepeat(times.clone()).at(Span::new(start, roll));
+            return Err(error.offering_at(
                 Span::new(start, end),
                 format!("repeat({times}, {rest})"),
                 " for a pool of those rolls",
@@ -55,14 +51,11 @@ impl Parser<'_> {
         );
         let whole = Span::new(start, end);
         if self.has_at(after, ":") && !self.dice_start_at(start) {
-            let error = SyntaxError::new(name, "a label stands in quotes").offering(
-                name,
-                format!("\"{}\"", self.source.typed(name)),
-                " for a label",
-            );
-            return Err(error.offering(
+            let typed = self.source.typed(name);
+            let error = Cause::UnquotedLabel.at(name).offering(format!("\"{typed}\""), " for a label");
+            return Err(error.offering_at(
                 whole,
-                format!("def {} = {value}; {0}", self.source.typed(name)),
+                format!("def {typed} = {value}; {typed}"),
                 " for a definition",
             ));
         }
@@ -71,13 +64,7 @@ impl Parser<'_> {
             && !self.dice_start_at(start)
             && !(start..after).any(|at| self.dice_start_at(at))
         {
-            return self.fail(
-                start,
-                format!(
-                    "'{word}' is not known; write def {word} = … for a fresh roll at each mention, or \
-                     let {word} = … in … for one roll"
-                ),
-            );
+            return self.fail(start, Cause::Assignment(word));
         }
         Ok(())
     }
@@ -101,30 +88,29 @@ impl Parser<'_> {
             _ => test.clone(),
         };
         let loose = if sign == "<" || sign == ">" { format!("{sign}={number}") } else { strict.clone() };
-        let other = |meaning: &str, text: String| {
-            SyntaxError::new(span, format!("{name} {meaning} in some rollers, but not here"))
-                .offering(span, text, "")
-        };
+        let other =
+            |meaning, text: String| Cause::ForeignMeaning(name.clone(), meaning).at(span).offering(text, "");
         Err(match name.as_str() {
-            "r" => SyntaxError::new(span, "r rerolls once in Foundry and repeatedly in Roll20")
-                .offering(span, format!("ro{strict}"), AS_IN_FOUNDRY)
-                .offering(span, format!("rr{loose}"), AS_IN_ROLL20),
-            "f" => {
-                other("subtracts failures", format!("df{}", if bare && number != "1" { test } else { loose }))
-            }
-            "cf" if self.slice(self.statement_start, start).contains("cs") => {
-                other("counts failures", format!("df{strict}"))
-            }
-            "cf" => other("counts failures", format!("cs{strict}")),
-            "b" if bare => other("keeps the best dice", format!("kh{number}")),
-            "w" if bare => other("keeps the worst dice", format!("kl{number}")),
-            "t" if bare => other("counts the dice that reach a target", format!("cs>={number}")),
-            "e" | "ie" => other("explodes", format!("!{}", if test.is_empty() { "" } else { &strict })),
-            "d" => other("drops the lowest die", "dl".into()),
-            _ => SyntaxError::new(
-                span,
-                format!("'{name}' is not a modifier; they are ro rr min max ! !! !o !p kh kl dh dl cs df"),
+            "r" => Cause::BareReroll
+                .at(span)
+                .offering(format!("ro{strict}"), AS_IN_FOUNDRY)
+                .offering(format!("rr{loose}"), AS_IN_ROLL20),
+            "f" => other(
+                Meaning::SubtractsFailures,
+                format!("df{}", if bare && number != "1" { test } else { loose }),
             ),
+            "cf" if self.slice(self.statement_start, start).contains("cs") => {
+                other(Meaning::CountsFailures, format!("df{strict}"))
+            }
+            "cf" => other(Meaning::CountsFailures, format!("cs{strict}")),
+            "b" if bare => other(Meaning::KeepsBest, format!("kh{number}")),
+            "w" if bare => other(Meaning::KeepsWorst, format!("kl{number}")),
+            "t" if bare => other(Meaning::CountsSuccesses, format!("cs>={number}")),
+            "e" | "ie" => {
+                other(Meaning::Explodes, format!("!{}", if test.is_empty() { "" } else { &strict }))
+            }
+            "d" => other(Meaning::DropsLowest, "dl".into()),
+            _ => Cause::UnknownModifier(name).at(span),
         })
     }
 

@@ -6,127 +6,91 @@ use super::state::Parser;
 use crate::lang::fixes::REMARK;
 use crate::lang::lexer::is_word_char;
 use crate::lang::span::Span;
-use crate::lang::syntax_error::{Result, SyntaxError, SyntaxErrorKind};
+use crate::lang::syntax_error::{Cause, Hint, Result, SyntaxError, Wanted};
 use crate::text;
 
 const MODIFIERS: [&str; 12] = ["k", "kh", "kl", "dh", "dl", "r", "ro", "rr", "cs", "df", "min", "max"];
 
 impl Parser<'_> {
-    pub(super) fn unexpected<T>(&self, wanted: &str) -> Result<T> {
+    pub(super) fn unexpected<T>(&self, wanted: Wanted) -> Result<T> {
         let last_end =
             self.source.plain[..self.at].iter().rposition(|c| *c != ' ').map_or(0, |last| last + 1);
-        if wanted == "an operator"
+        if wanted == Wanted::Operator
             && self.peek().is_some()
             && self.source.has_line_end(Span::new(last_end, self.at))
         {
-            return self.fail(
-                self.at,
-                "an indented line goes on from the one before; start a new statement at the left \
-                 edge, or after ;",
-            );
+            return self.fail(self.at, Cause::IndentedStatement);
         }
         if let Some(error) = self.thousands_comma(self.at) {
             return Err(error);
         }
-        if let Some(error) = self.foreign_words().filter(|_| wanted == "an operator") {
+        if let Some(error) = self.foreign_words().filter(|_| wanted == Wanted::Operator) {
             return Err(error);
         }
         let ahead = |texts: &[&str]| texts.iter().any(|text| self.sees(text));
         let follows = |texts: &[&str]| {
             texts.iter().any(|text| last_end >= text.len() && self.has_at(last_end - text.len(), text))
         };
-        let word = self.word();
-        let hint = match (self.peek(), word.as_str()) {
-            (None, _) => {
-                let end = self.source.plain[..self.at]
-                    .iter()
-                    .rposition(|c| !c.is_whitespace())
-                    .map_or(0, |last| last + 1);
-                let at = if self.source.texts.iter().any(|(_, text)| text.start < end && text.end == self.end)
-                {
-                    end
-                } else {
-                    self.at
-                };
-                return Err(SyntaxError::new(
-                    Span::new(at, at),
-                    format!("the expression ends where {} should be", wanted),
-                ));
-            }
-            (_, "given") => "; given stands only at the end of a question, outside any brackets",
-            (_, "def") => "; a definition is a statement of its own, on a new line or after ;",
-            (_, "elif" | "elsif") => "; write else if",
-            (_, "for") => "; for stands only in a list, as in [d6 for x in 1..3], or in best(…)",
-            (_, "mod") => "; a remainder is written mod(a, b)",
-            _ if ahead(&["=>", ":"]) && wanted == "'->'" => "",
-            _ if ahead(&["=>", "=<"]) => "; write >= or <=",
-            _ if ahead(&["&&", "||"]) => "; write and, or",
-            _ if ahead(&["->"]) && wanted == "'}'" => "; put commas between the cases of a match",
-            _ if ahead(&[".."]) => "; a range stands in a list, a die or a test, as in [1..6] or d{1..6}",
-            (Some('<' | '>' | '≤' | '≥' | '='), _)
-                if wanted.starts_with("a number") && follows(&["and", "or"]) =>
-            {
-                "; a comparison needs its left side, as in let x = d6 in x >= 2 and x <= 4"
-            }
-            _ if ahead(&["//"]) => "; a comment starts with #",
-            (Some('@'), _)
-                if self.char_at(self.at + 1).is_some_and(|c| c == '{' || c.is_alphabetic())
-                    && wanted != "an operator" =>
-            {
-                "; this is a value from a character sheet, so put its number in its place"
-            }
-            (Some(',' | ')'), _)
-                if last_end > 1
-                    && self.has_at(last_end - 1, "+")
-                    && self.source.plain[last_end - 2].is_ascii_digit() =>
-            {
-                "; a target such as 4+ is written >= 4"
-            }
-            (Some('@'), _) if last_end > 0 && self.source.plain[last_end - 1].is_ascii_digit() => {
-                "; the nth highest of a pool is nth(pool, n)"
-            }
-            (Some('?'), _) if self.level_from(self.at).any(|at| self.has_at(at, ":")) => {
-                "; a choice is written if c then a else b"
-            }
-            (Some('['), _)
-                if self.source.plain[..self.at].last().is_some_and(|c| c.is_alphabetic())
-                    && self.char_at(self.at + 1).is_some_and(|c| c.is_ascii_digit()) =>
-            {
-                "; a tuple is taken apart with let (a, b) = …, and a pool with nth(pool, n)"
-            }
-            _ if follows(&[")"])
-                && (self.sees("!")
-                    || MODIFIERS
-                        .contains(&&*self.slice(self.at, self.end_of(self.at, char::is_alphabetic)))) =>
-            {
-                "; a modifier follows its dice or a {group} directly, with no bracket between"
-            }
-            _ => "",
+        let Some(next) = self.peek() else {
+            let last = self.source.plain[..self.at].iter().rposition(|c| !c.is_whitespace());
+            let end = last.map_or(0, |last| last + 1);
+            let is_in_text =
+                self.source.texts.iter().any(|(_, text)| text.start < end && text.end == self.end);
+            let at = if is_in_text { end } else { self.at };
+            return Err(Cause::EndsEarly(wanted).at(Span::new(at, at)));
         };
-        let error = SyntaxError::new(self.since(self.at), format!("expected {wanted} here{hint}"));
-        Err(if hint.is_empty() { self.offer_what_is_missing(error, wanted, last_end) } else { error })
+        let (before, after) = (&self.source.plain[..last_end], self.char_at(self.at + 1).unwrap_or(' '));
+        let letters = self.slice(self.at, self.end_of(self.at, char::is_alphabetic));
+        let is_in_word = self.source.plain[..self.at].last().is_some_and(|c| c.is_alphabetic());
+        let hint = match (next, self.word().as_str()) {
+            (_, "given") => Some(Hint::Given),
+            (_, "def") => Some(Hint::DefinitionInside),
+            (_, "elif" | "elsif") => Some(Hint::ElseIf),
+            (_, "for") => Some(Hint::For),
+            (_, "mod") => Some(Hint::Remainder),
+            _ if ahead(&["=>", ":"]) && wanted == Wanted::Sign("->") => None,
+            _ if ahead(&["=>", "=<"]) => Some(Hint::Relation),
+            _ if ahead(&["&&", "||"]) => Some(Hint::AndOr),
+            _ if ahead(&["->"]) && wanted == Wanted::Sign("}") => Some(Hint::Cases),
+            _ if ahead(&[".."]) => Some(Hint::Range),
+            ('<' | '>' | '≤' | '≥' | '=', _) if wanted == Wanted::Operand && follows(&["and", "or"]) => {
+                Some(Hint::LeftSide)
+            }
+            _ if ahead(&["//"]) => Some(Hint::Comment),
+            ('@', _) if (after == '{' || after.is_alphabetic()) && wanted != Wanted::Operator => {
+                Some(Hint::CharacterSheet)
+            }
+            (',' | ')', _) if matches!(before, [.., '0'..='9', '+']) => Some(Hint::Target),
+            ('@', _) if matches!(before, [.., '0'..='9']) => Some(Hint::Nth),
+            ('?', _) if self.level_from(self.at).any(|at| self.has_at(at, ":")) => Some(Hint::Choice),
+            ('[', _) if is_in_word && after.is_ascii_digit() => Some(Hint::Index),
+            _ if follows(&[")"]) && (next == '!' || MODIFIERS.contains(&&*letters)) => Some(Hint::Modifier),
+            _ => None,
+        };
+        let error = Cause::Expected(wanted.clone(), hint.clone()).at(self.since(self.at));
+        Err(if hint.is_none() { self.offer_what_is_missing(error, wanted, last_end) } else { error })
     }
 
     /// Where one operand follows another, which ended at `last_end`. An offer that cannot be read is
     /// dropped later, so each is made only with what it is for.
-    fn offer_what_is_missing(&self, mut error: SyntaxError, wanted: &str, last_end: usize) -> SyntaxError {
+    fn offer_what_is_missing(&self, mut error: SyntaxError, wanted: Wanted, last_end: usize) -> SyntaxError {
         let (at, gap) = (self.at, Span::new(last_end, self.at));
-        if !["an operator", "')'", "']'", "'}'"].contains(&wanted) {
+        if !matches!(wanted, Wanted::Operator | Wanted::Sign(")" | "]" | "}")) {
             return error;
         }
         let is_operand = self.peek().is_some_and(|c| c.is_alphanumeric() || "\"([{".contains(c));
-        if wanted != "an operator" && last_end < at && is_operand {
-            error = error.offering(gap, ", ", " for another item");
+        if wanted != Wanted::Operator && last_end < at && is_operand {
+            error = error.offering_at(gap, ", ", " for another item");
         }
         let digits = self.end_of(at, |c| c.is_ascii_digit());
         match self.peek() {
-            Some('(') => error.offering(gap, " * ", " to multiply"),
+            Some('(') => error.offering_at(gap, " * ", " to multiply"),
             Some('x')
                 if self
                     .char_at(self.after_spaces(at + 1))
                     .is_some_and(|c| c.is_ascii_digit() || c == '(') =>
             {
-                error.offering(Span::new(at, at + 1), "*", " to multiply")
+                error.offering_at(Span::new(at, at + 1), "*", " to multiply")
             }
             Some('[') if self.char_at(at + 1).is_some_and(|c| "+-*/".contains(c)) => {
                 let close = self.end_of(at, |c| c != ']');
@@ -134,16 +98,16 @@ impl Parser<'_> {
                     Span::new(last_end, self.end.min(close + 1)),
                     self.source.typed(Span::new(at + 1, close)),
                 );
-                error.offering(span, format!(" {inside}"), " to apply it").offering(span, "", REMARK)
+                error.offering_at(span, format!(" {inside}"), " to apply it").offering_at(span, "", REMARK)
             }
-            Some(':') if wanted == "an operator" => {
+            Some(':') if wanted == Wanted::Operator => {
                 let label = Span::new(self.statement_start, last_end);
-                error.offering(label, format!("\"{}\"", self.source.quote(label)), " for a label")
+                error.offering_at(label, format!("\"{}\"", self.source.quote(label)), " for a label")
             }
             _ if self.dice_start_at(digits) => {
                 match self.call_ending_at(last_end).filter(|_| digits == last_end) {
                     Some(call) => error.offering_call("", call, " for so many dice"),
-                    None => error.offering(gap, " + ", " to add the dice"),
+                    None => error.offering_at(gap, " + ", " to add the dice"),
                 }
             }
             _ => error,
@@ -179,28 +143,23 @@ impl Parser<'_> {
         let (first, others) = number.split_once(',')?;
         let is_number = (1..=3).contains(&first.len()) && others.split(',').all(|group| group.len() == 3);
         let span = Span::new(start, start + number.len());
-        (is_number && before(start, char::is_alphabetic) == start && (ends_case || at < span.end)).then(
-            || {
-                let error = SyntaxError::new(span, "a comma parts two values, even inside a number");
-                error.offering(span, number.replace(',', ""), " for one number")
-            },
-        )
+        let is_to_blame =
+            is_number && before(start, char::is_alphabetic) == start && (ends_case || at < span.end);
+        is_to_blame
+            .then(|| Cause::ThousandsComma.at(span).offering(number.replace(',', ""), " for one number"))
     }
 
     /// An error about the word at `start`.
     pub(super) fn unknown_word<T>(&self, start: usize) -> Result<T> {
         let word = self.word_at(start);
         let span = Span::new(start, start + word.chars().count());
-        let fail = |kind, message: String| Err(SyntaxError { kind, ..SyntaxError::new(span, message) });
+
         if KEYWORDS.contains(&word.as_str()) || word == "in" {
-            let expected = || SyntaxError::new(span, "expected a number or dice here");
+            let expected = || Cause::Expected(Wanted::Operand, None).at(span);
             return Err(self.thousands_comma(start).unwrap_or_else(expected));
         }
         if self.functions.contains(&word) || BUILTINS.iter().any(|builtin| builtin.0 == word) {
-            return fail(
-                SyntaxErrorKind::Syntax,
-                format!("{word} needs its arguments in brackets, as in {word}(…)"),
-            );
+            return Err(Cause::MissingBrackets(word).at(span));
         }
         // In `nd6`, it is `n` that has no value.
         let dice = (start + 1..span.end).find(|&at| {
@@ -214,33 +173,19 @@ impl Parser<'_> {
         known.sort();
         known.extend(BUILTINS.iter().map(|builtin| builtin.0).chain(["match", "repeat"]).map(String::from));
         let hint = match (word.as_str(), text::nearest(&name, known.iter().map(String::as_str))) {
-            _ if start > 2 && self.slice(start - 3, start).contains("//") => {
-                "// divides, and a comment starts with #".into()
-            }
-            ("l" | "h", _) if start > 0 && self.has_at(start - 1, "-") => {
-                "4d6dl1 drops the lowest die, and 4d6dh1 the highest".into()
-            }
-            ("d", _) if self.has_at(span.end, "[") => "faces go in braces, as in d{1,2,3}".into(),
-            ("d", _) => "a die needs its sides right after the d, as in d6".into(),
-            ("_" | "otherwise" | "default", _) => "the case for all else is written else".into(),
-            ("true" | "false", _) => "yes is 1, and no is 0".into(),
-            ("def", _) => {
-                "a definition is a statement of its own, written def name = … or def name(x) = …".into()
-            }
-            ("sum" | "total", _) => "a pool is its own total wherever one value is needed".into(),
-            (_, Some(known)) => format!("did you mean {known}?"),
-            _ if word.starts_with("adv") || word.starts_with("dis") => {
-                "advantage is 2d20kh1, and disadvantage 2d20kl1".into()
-            }
-            _ if self.has_at(span.end, "(") => format!("define it, as in def {word}(x) = …"),
-            _ => {
-                let message = format!(
-                    "'{name}' is not known; put it in quotes if it is a symbol, or give it a \
-                     value, as in let {name} = 3 in …"
-                );
-                return fail(SyntaxErrorKind::Unbound(name), message);
-            }
+            _ if start > 2 && self.slice(start - 3, start).contains("//") => Hint::Slashes,
+            ("l" | "h", _) if start > 0 && self.has_at(start - 1, "-") => Hint::Drop,
+            ("d", _) if self.has_at(span.end, "[") => Hint::Faces,
+            ("d", _) => Hint::Sides,
+            ("_" | "otherwise" | "default", _) => Hint::Else,
+            ("true" | "false", _) => Hint::Truth,
+            ("def", _) => Hint::Definition,
+            ("sum" | "total", _) => Hint::Total,
+            (_, Some(known)) => Hint::Near(known.into()),
+            _ if word.starts_with("adv") || word.starts_with("dis") => Hint::Advantage,
+            _ if self.has_at(span.end, "(") => Hint::Define(word),
+            _ => return Err(Cause::Unbound(name).at(span)),
         };
-        fail(SyntaxErrorKind::Misspelt, format!("'{name}' is not known; {hint}"))
+        Err(Cause::Misspelt(name, hint).at(span))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::state::Parser;
 use crate::lang::syntax::{Choice, Clause, Comprehension, Entry, Expr, Form, Roller};
-use crate::lang::syntax_error::Result;
+use crate::lang::syntax_error::{Result, Wanted};
 
 impl Parser<'_> {
     pub(super) fn bracketed(&mut self) -> Result<Expr> {
@@ -31,7 +31,7 @@ impl Parser<'_> {
                 let each = parser.comprehension(&names)?;
                 if each.clauses.is_empty() {
                     parser.skip_spaces();
-                    return parser.unexpected("'for'");
+                    return parser.unexpected(Wanted::Sign("for"));
                 }
                 parser.eat_sign(",");
                 parser.expect("]").map(|()| Form::Each(each.into()))

@@ -6,7 +6,7 @@ use super::state::Parser;
 use crate::distribution::Relation;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Dice, Expr, Faces, Form, Keep, Modified, Roller, Test};
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Cause, Result, SyntaxError};
 use crate::pool::{Explosion, Reroll};
 
 /// A name stands before any shorter name that it starts with, so that the longest matches first.
@@ -47,11 +47,11 @@ impl Parser<'_> {
         let (head, mut written) = (pool.span, Vec::new());
         loop {
             let keeps_one = |(modifier, _): &(Modifier, Span)| matches!(modifier, Modifier::Keep(Keep::Highest(count) | Keep::Lowest(count)) if count.number() == Some(1));
-            let is_one_die = matches!(&pool.form, Form::Dice(dice) if dice.count.number() == Some(1));
+
             if self.roller.is_some() || written.is_empty() {
                 self.check_critical_range(
                     self.since(head.start),
-                    is_one_die || written.iter().any(keeps_one),
+                    pool.is_one_die() || written.iter().any(keeps_one),
                 )?;
             }
             self.check_capped_modifier(&pool)?;
@@ -62,11 +62,9 @@ impl Parser<'_> {
                 && written.iter().any(|(modifier, _)| modifier.stage() < 2)
             {
                 let sign = if name == "xo" { "!o" } else { "!" };
-                return Err(SyntaxError::new(
-                    self.since(from),
-                    "in Avrae and Foundry an added die is not rerolled or clamped, but here it is",
-                )
-                .offering(self.since(from), sign, " for that other roll"));
+                return Err(Cause::AddedDieUnchanged
+                    .at(self.since(from))
+                    .offering(sign, " for that other roll"));
             }
             match self.modifier(name, from, &pool)? {
                 Some(modifier) => written.push((modifier, self.since(from))),
@@ -91,7 +89,7 @@ impl Parser<'_> {
             && a + 1 == b
             && matches!(dice.faces, Faces::Sides(_))
         {
-            return Err(SyntaxError::new(*to, "dice take one reroll").offering(
+            return Err(Cause::TwoRerolls.at(*to).offering_at(
                 Span::new(from.start, to.end),
                 format!("rr<={b}"),
                 "",
@@ -108,12 +106,7 @@ impl Parser<'_> {
                 (Modifier::DropLowest(count), _) => lowest.replace(count).is_some(),
                 (Modifier::Successes(test), _) => success.replace(test).is_some(),
                 (Modifier::Failures(test), _) => failure.replace(test).is_some(),
-                (_, None) => {
-                    return Err(SyntaxError::new(
-                        place,
-                        "a group can only keep, drop and count; put this on the dice inside it",
-                    ));
-                }
+                (_, None) => return Err(Cause::ModifierOnGroup.at(place)),
                 (Modifier::Reroll(reroll, test), Some(dice)) => dice.reroll.replace((reroll, test)).is_some(),
                 (Modifier::Least(face), Some(dice)) => dice.least.replace(face).is_some(),
                 (Modifier::Most(face), Some(dice)) => dice.most.replace(face).is_some(),
@@ -121,15 +114,11 @@ impl Parser<'_> {
                     dice.explode.replace((explosion, test)).is_some()
                 }
             };
-            let cause = if repeated || (keep.is_some() && (highest.is_some() || lowest.is_some())) {
-                "rollers differ on two modifiers of one sort; use one range, as in rr<=2, or \
-                 for the middle dice, dh1dl1"
+            if repeated || (keep.is_some() && (highest.is_some() || lowest.is_some())) {
+                return Err(Cause::RepeatedModifier.at(place));
             } else if failure.is_some() && success.is_none() {
-                "df subtracts failures from successes, so it needs cs first, as in 6d10cs>=6df1"
-            } else {
-                continue;
-            };
-            return Err(SyntaxError::new(place, cause));
+                return Err(Cause::FailuresAlone.at(place));
+            }
         }
         if highest.is_some() || lowest.is_some() {
             keep = Some(Keep::Drop { highest, lowest });
@@ -143,28 +132,22 @@ impl Parser<'_> {
 
     fn out_of_order(&self, pool: &Expr, mut written: Vec<(Modifier, Span)>) -> SyntaxError {
         let (all, typed) = (self.since(written[0].1.start), |span: Span| self.source.typed(span));
-        let mut error = SyntaxError::new(
-            all,
-            "rollers differ on this order, and here it is reroll, clamp, explode, keep or drop, count",
-        );
+        let mut error = Cause::ModifierOrder.at(all);
         if let (Form::Dice(dice), [(first, kept), (Modifier::Explode(Explosion::NewDie, None), _)]) =
             (&pool.form, &written[..])
             && let (Faces::Sides(sides), 3) = (&dice.faces, first.stage())
         {
             let (dice, sides) = (typed(Span::new(pool.span.start, kept.end)), typed(sides.span));
             let top = sides.replace('%', "100");
-            error = error.offering(
+            error = error.offering_at(
                 self.since(pool.span.start),
                 format!("(let kept = {dice} in kept + (count(kept, {top}))d{sides}!)"),
                 " to explode only what is kept",
             );
         }
         written.sort_by_key(|(modifier, _)| modifier.stage());
-        error.offering(
-            all,
-            written.iter().map(|modifier| typed(modifier.1)).collect::<String>(),
-            " for that order, which may be another roll",
-        )
+        let in_order = String::from_iter(written.iter().map(|modifier| typed(modifier.1)));
+        error.offering(in_order, " for that order, which may be another roll")
     }
 
     /// Takes the name of a modifier, and says where it began. Roll20's count of successes has an empty name.
@@ -227,10 +210,11 @@ impl Parser<'_> {
                 let count = self.count()?;
                 if matches!(&pool.form, Form::Dice(dice) if dice.count.number().is_some() && dice.count.number() <= count.number() && start == pool.span.end)
                 {
-                    let error = SyntaxError::new(self.since(start), "this would drop all the dice");
-                    return Err(error.offering(
+                    let (error, count) =
+                        (Cause::DropsAll.at(self.since(start)), self.source.typed(pool.span));
+                    return Err(error.offering_at(
                         pool.span,
-                        format!("({})", self.source.typed(pool.span)),
+                        format!("({count})"),
                         " for a rolled number of dice",
                     ));
                 }
@@ -255,16 +239,7 @@ impl Parser<'_> {
         let after = self.end_of(self.at, |c| "<>=≤≥".contains(c));
         let (spaced, relation) = (self.end_of(after, |c| c == ' '), self.slice(self.at, after));
         let is_number = self.is_target_at(spaced, false);
-        let sides = match &pool.form {
-            Form::Dice(dice) => {
-                if let Faces::Sides(sides) = &dice.faces {
-                    sides.number()
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        };
+        let sides = pool.sides().and_then(Expr::number);
         let face = self.slice(self.at, self.end_of(self.at, |c| c.is_ascii_digit())).parse::<i128>();
         let is_foundrys = self.roller == Some(Roller::Tabletop) && face.is_ok_and(|face| Some(face) <= sides);
         if sign == "x"
@@ -278,28 +253,20 @@ impl Parser<'_> {
         {
             let (span, end) = (Span::new(start, spaced), self.end_of(spaced, char::is_alphanumeric));
             let error =
-                SyntaxError::new(Span::new(start, end), "x multiplies in rulebooks and explodes in Foundry")
-                    .offering(span, "*", " to multiply");
-            return Err(if is_number {
-                error.offering(span, "!", " to explode on that face")
-            } else {
-                error
-            });
+                Cause::TimesOrExplode.at(Span::new(start, end)).offering_at(span, "*", " to multiply");
+            return Err(error.offering_at(span, "!", " to explode on that face").only_if(is_number));
         }
         let is_pasted_trigger = self.roller == Some(Roller::Tabletop) && !relation.is_empty();
         if self.is_target_at(if is_pasted_trigger { spaced } else { after }, !relation.is_empty()) {
             return Ok(Some(Modifier::Explode(explosion, Some(self.face_test(start)?))));
         }
         if !relation.is_empty() && self.is_target_at(spaced, true) {
-            let span = Span::new(start, spaced);
             let compared =
                 if relation == "=" && sign == "!" { " != ".into() } else { format!("{sign} {relation} ") };
-            let error = SyntaxError::new(span, "this could be a trigger or a comparison");
-            return Err(error.offering(span, format!("{sign}{relation}"), " for a trigger").offering(
-                span,
-                compared,
-                " to compare",
-            ));
+            let error = Cause::TriggerOrComparison.at(Span::new(start, spaced));
+            return Err(error
+                .offering(format!("{sign}{relation}"), " for a trigger")
+                .offering(compared, " to compare"));
         }
         if relation == "=" && (sign == "!" || sign == "!!") {
             self.at -= 1;
@@ -344,23 +311,14 @@ impl Parser<'_> {
             return Ok(Test::Compare(relation, if includes { target } else { target.plus(step) }));
         }
         let typed = self.slice(from, self.at);
-        let strict = if let Some(number) = target.number() {
-            (number + step).to_string()
-        } else {
-            format!("({typed}{step:+})")
-        };
-        let span = self.since(start);
-        let error = SyntaxError::new(span, format!("{sign} includes equality in Roll20 but not elsewhere"));
-        let error = error.offering(span, format!("{name}{sign}={typed}"), AS_IN_ROLL20).offering(
-            span,
-            format!("{name}{sign}={strict}"),
-            AS_IN_FOUNDRY,
-        );
-        Err(if name.starts_with(['!', 'x']) {
-            error.offering(span, format!("{name} {sign} {typed}"), " to compare the total")
-        } else {
-            error
-        })
+        let strict =
+            target.number().map_or(format!("({typed}{step:+})"), |number| (number + step).to_string());
+        Err(Cause::LooseSign(sign)
+            .at(self.since(start))
+            .offering(format!("{name}{sign}={typed}"), AS_IN_ROLL20)
+            .offering(format!("{name}{sign}={strict}"), AS_IN_FOUNDRY)
+            .offering(format!("{name} {sign} {typed}"), " to compare the total")
+            .only_if(name.starts_with(['!', 'x'])))
     }
 
     /// A face, which may be negative.
@@ -370,9 +328,7 @@ impl Parser<'_> {
             return Ok(self.expr(start, Form::Symbol(text)));
         }
         match self.number()? {
-            None => {
-                self.fail(self.at, "this modifier needs a number right after it, as in ro1, min3 or cs>=8")
-            }
+            None => self.fail(self.at, Cause::ModifierWithoutNumber),
             Some(face) if negative => Ok(self.negated(start, face)),
             Some(face) => Ok(face),
         }

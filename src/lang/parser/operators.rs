@@ -4,7 +4,7 @@ use super::state::Parser;
 use crate::distribution::{Operator, Relation, Rounding};
 use crate::lang::span::Span;
 use crate::lang::syntax::{Expr, Form, Roller};
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Cause, Result, Wanted};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Expr> {
@@ -41,10 +41,7 @@ impl Parser<'_> {
         let right = self.sum()?;
         let second = self.next_sign();
         if self.relation().is_some() {
-            return self.fail(
-                second,
-                "comparisons do not chain; for both at once, write let b = … in a < b and b < c",
-            );
+            return self.fail(second, Cause::ChainedComparison);
         }
         if !left.is_condition() || !right.is_condition() {
             [&left, &right].into_iter().try_for_each(|side| self.check_bare_number(side))?;
@@ -97,9 +94,10 @@ impl Parser<'_> {
             && self.roller.is_none()
             && (file.is_some() || self.source.has_line_end(*text))
         {
-            return Err(SyntaxError::new(sign, "// divides, and a comment starts with #")
-                .offering(sign, "#", " for a comment")
-                .offering(sign, "/", " to divide"));
+            return Err(Cause::SlashesDivide
+                .at(sign)
+                .offering("#", " for a comment")
+                .offering("/", " to divide"));
         }
         Ok(())
     }
@@ -121,8 +119,7 @@ impl Parser<'_> {
         let start = self.at;
         let base = self.atom().and_then(|atom| self.percent(atom))?;
         if let (sign, true) = (self.next_sign(), self.eat_sign("**")) {
-            let error = SyntaxError::new(self.since(sign), "the sign for a power is ^");
-            return Err(error.offering(self.since(sign), "^", ""));
+            return Err(Cause::PowerSign.at(self.since(sign)).offering("^", ""));
         }
         if !self.eat_sign("^") {
             return Ok(base);
@@ -151,8 +148,8 @@ impl Parser<'_> {
         }
         if let Some(decimal) = self.decimal()? {
             if self.opens_dice(self.at) {
-                let error = SyntaxError::new(self.since(start), "a number of dice is whole");
-                return Err(error.offering(Span::new(self.at, self.at), " * ", " to multiply one die"));
+                let error = Cause::FractionOfDice.at(self.since(start));
+                return Err(error.offering_at(Span::new(self.at, self.at), " * ", " to multiply one die"));
             }
             return Ok(self.expr(start, Form::Decimal(decimal)));
         }
@@ -175,11 +172,7 @@ impl Parser<'_> {
             return self.dice(self.expr(start, Form::Number(1)));
         }
         let Some(number) = self.number()? else {
-            return if word.is_empty() {
-                self.unexpected("a number or dice")
-            } else {
-                self.unknown_word(start)
-            };
+            return if word.is_empty() { self.unexpected(Wanted::Operand) } else { self.unknown_word(start) };
         };
         // Avrae writes a group of totals in round brackets.
         if let (Some(Roller::Avrae), Form::Tuple(items, _)) = (self.roller, &number.form) {

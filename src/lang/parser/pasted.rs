@@ -8,8 +8,7 @@ use crate::distribution::{Operator, Relation};
 use crate::lang::fractions;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Binder, Clause, Comprehension, Entry, Expr, Faces, Form, Roller, Test, Word};
-use crate::lang::syntax_error::{Result, SyntaxError};
-use crate::text::counted;
+use crate::lang::syntax_error::{Cause, Meaning, Result};
 
 const COMMANDS: &str =
     "/roll /r !roll !r /gmroll /gmr /gr /blindroll /broll /br /selfroll /sr /publicroll /pr";
@@ -36,12 +35,10 @@ impl Parser<'_> {
             roll = Expr { form: fractions::round(roll, None, &mut self.divisors)?, span };
         } else if !self.divisors.is_empty() {
             let text = self.source.quote(span);
-            return Err(SyntaxError::new(
-                span,
-                "Roll20 and Foundry keep the fraction, but outcomes here are whole",
-            )
-            .offering(span, format!("floor({text})"), " to round down")
-            .offering(span, format!("ceil({text})"), " to round up"));
+            return Err(Cause::KeptFraction
+                .at(span)
+                .offering(format!("floor({text})"), " to round down")
+                .offering(format!("ceil({text})"), " to round up"));
         }
         (self.roller, self.divisors) = (outer, divisors);
         Ok(roll)
@@ -98,16 +95,11 @@ impl Parser<'_> {
             (_, false) => Relation::Unequal,
             (_, true) => {
                 let (dice, face) = (self.source.quote(pool.span), self.source.quote(face.span));
-                return Err(SyntaxError::new(
-                    self.since(start),
-                    format!("in Avrae this keeps only the dice that show {face}"),
-                )
-                .offering(self.since(start), format!("kh{face}"), " for the highest")
-                .offering(
-                    self.since(pool.span.start),
-                    format!("[x for x in {dice} if x == {face}]"),
-                    " as in Avrae",
-                ));
+                let showing = format!("[x for x in {dice} if x == {face}]");
+                return Err(Cause::AvraeKeepsFace(face.clone())
+                    .at(self.since(start))
+                    .offering(format!("kh{face}"), " for the highest")
+                    .offering_at(self.since(pool.span.start), showing, " as in Avrae"));
             }
         };
         let (word, from) = (Word { text: "each die".into(), span: self.since(self.at) }, pool.span.start);
@@ -156,21 +148,17 @@ impl Parser<'_> {
         if !roll.starts_with('(')
             && left.dice_and_bonus().is_some_and(|(dice, _)| matches!(dice[..], [only] if is_pool(only)))
         {
-            return Err(SyntaxError::new(
-                span,
-                "Roll20 tests dice one by one, and only in braces with their bonus",
-            )
-            .offering(span, format!("({roll}) {sign} {target}"), " to compare the total")
-            .offering(span, format!("{{{roll}}}{sign}{target}"), " to count dice"));
+            return Err(Cause::BonusOutsideBraces
+                .at(span)
+                .offering(format!("({roll}) {sign} {target}"), " to compare the total")
+                .offering(format!("{{{roll}}}{sign}{target}"), " to count dice"));
         } else if matches!(relation, Relation::More | Relation::Less) {
             let strict =
                 right.number().map_or(format!("{target}{step:+}"), |number| (number + step).to_string());
-            return Err(SyntaxError::new(
-                span,
-                format!("{} includes equality in Roll20 but not elsewhere", &sign[..1]),
-            )
-            .offering(span, format!("{roll} {sign} {target}"), AS_IN_ROLL20)
-            .offering(span, format!("{roll} {sign} {strict}"), " to leave that number out"));
+            return Err(Cause::LooseSign(&sign[..1])
+                .at(span)
+                .offering(format!("{roll} {sign} {target}"), AS_IN_ROLL20)
+                .offering(format!("{roll} {sign} {strict}"), " to leave that number out"));
         }
         Ok(())
     }
@@ -201,18 +189,11 @@ impl Parser<'_> {
         if !is_in_doubt {
             return Ok(());
         }
-        let error = SyntaxError::new(
-            span,
-            "in Roll20 this only colours a critical or a fumble, and in Foundry it counts",
-        )
-        .offering(span, "", AS_IN_ROLL20);
+        let error = Cause::CriticalRange.at(span).offering("", AS_IN_ROLL20);
         let test = if test.is_empty() { self.slice(start + 2, span.end) } else { test };
         let count = format!("count({}, {test})", self.source.quote(roll));
-        Err(if has_fumble && critical > start {
-            error
-        } else {
-            error.offering(Span::new(roll.start, span.end), count, AS_IN_FOUNDRY)
-        })
+        let error = error.offering_at(Span::new(roll.start, span.end), count, AS_IN_FOUNDRY);
+        Err(error.only_if(!has_fumble || critical == start))
     }
 
     /// Foundry's `10d10x3<5` explodes on less than 5, three times at most. `roll` ends here.
@@ -232,14 +213,8 @@ impl Parser<'_> {
             return Ok(());
         }
         let (cap, test) = (self.slice(letters, digits), self.slice(digits, span.end));
-        let action = if name.starts_with('x') { "explodes" } else { "rerolls" };
-        let mut error = SyntaxError::new(
-            span,
-            format!(
-                "in Foundry this {action} on {test}, at most {} in all, and no modifier here has such a cap",
-                counted(&cap, "time", "times")
-            ),
-        );
+        let meaning = if name.starts_with('x') { Meaning::Explodes } else { Meaning::Rerolls };
+        let mut error = Cause::CappedModifier(meaning, test.clone(), cap.clone()).at(span);
         let Form::Dice(dice) = &roll.form else { return Err(error) };
         let (Faces::Sides(sides), count) = (&dice.faces, dice.count.number()) else { return Err(error) };
         // No face reaches the target in `5d4x10>=100`, so that is a rulebook's product.
@@ -254,10 +229,10 @@ impl Parser<'_> {
                 "def pool(n, left) = if n == 0 then 0 else let r = d{sides} in \
                  r + (if left > 0 and r{test} then pool(n, left - 1) else pool(n - 1, left)); pool({count}, {cap})"
             );
-            error = error.offering(Span::new(self.line_start, span.end), game, AS_IN_FOUNDRY);
+            error = error.offering_at(Span::new(self.line_start, span.end), game, AS_IN_FOUNDRY);
         }
         if name == "r" {
-            error = error.offering(Span::new(start, digits), format!("rr{cap} "), AS_IN_ROLL20);
+            error = error.offering_at(Span::new(start, digits), format!("rr{cap} "), AS_IN_ROLL20);
         }
         Err(error)
     }

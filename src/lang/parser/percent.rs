@@ -5,9 +5,7 @@ use super::state::Parser;
 use crate::distribution::Operator;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Decimal, Expr, Form};
-use crate::lang::syntax_error::{Result, SyntaxError};
-
-const NO_SHARE: &str = "a percentage is a roll of yes or no, and not a share";
+use crate::lang::syntax_error::{Cause, Result, SyntaxError};
 
 impl Parser<'_> {
     /// `atom`, with the `%` after it if there is one.
@@ -20,7 +18,7 @@ impl Parser<'_> {
         let share = atom.decimal().map(|percent| percent.hundredths().ratio());
         if share.is_some_and(|(chances, all)| !(0..=all).contains(&chances)) && !self.is_beside_a_sign(&atom)
         {
-            return self.fail(atom.span.start, "a chance is from 0% to 100%");
+            return self.fail(atom.span.start, Cause::ChanceOutOfRange);
         }
         Ok(self.expr(atom.span.start, Form::Percent(atom.into())))
     }
@@ -52,9 +50,8 @@ impl Parser<'_> {
         self.eat_sign("%");
         let divisor = self.signed()?.span;
         let remainder = format!("mod({}, {})", self.source.quote(dividend), self.source.quote(divisor));
-        let error =
-            SyntaxError::new(Span::new(dividend.end, divisor.start), "a remainder is a function here");
-        Err(error.offering(self.since(start), remainder, ""))
+        let error = Cause::RemainderSign.at(Span::new(dividend.end, divisor.start));
+        Err(error.offering_at(self.since(start), remainder, ""))
     }
 
     /// Refuses a percentage among the operands of some arithmetic.
@@ -77,7 +74,7 @@ impl Parser<'_> {
                 }
                 _ => return self.check_share(operand),
             };
-            let error = SyntaxError::new(operand.span, NO_SHARE).offering(span, factor, " for a share");
+            let error = Cause::ChanceAsShare.at(operand.span).offering_at(span, factor, " for a share");
             return Err(self.offer_to_count(error, operand));
         }
         Ok(())
@@ -87,19 +84,19 @@ impl Parser<'_> {
         if !matches!(operand.form, Form::Percent(_)) {
             return Ok(());
         }
-        let error = SyntaxError::new(operand.span, format!("{NO_SHARE} as in floor(2d6 * 0.5)"));
-        Err(self.offer_to_count(error, operand))
+        Err(self.offer_to_count(Cause::ChanceInArithmetic.at(operand.span), operand))
     }
 
     /// Refuses a percentage where a rulebook means its number, as in `d100 <= 45%` or `d{"hit": 45%}`.
     pub(super) fn check_bare_number(&self, number: &Expr) -> Result<()> {
         let Form::Percent(percent) = &number.form else { return Ok(()) };
-        let error = SyntaxError::new(number.span, "a percentage is a roll of yes or no, and not a number");
-        Err(error.offering(number.span, self.source.quote(percent.span), " for that number"))
+        Err(Cause::ChanceAsNumber
+            .at(number.span)
+            .offering(self.source.quote(percent.span), " for that number"))
     }
 
     fn offer_to_count(&self, error: SyntaxError, chance: &Expr) -> SyntaxError {
         let counted = format!("(if {} then 1 else 0)", self.source.quote(chance.span));
-        error.offering(chance.span, counted, " to count it as 1 or 0")
+        error.offering_at(chance.span, counted, " to count it as 1 or 0")
     }
 }

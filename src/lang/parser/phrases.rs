@@ -4,7 +4,7 @@ use super::foreign::{AS_IN_ROLL20, KEYWORDS};
 use super::state::Parser;
 use crate::lang::fixes::REMARK;
 use crate::lang::span::Span;
-use crate::lang::syntax_error::SyntaxError;
+use crate::lang::syntax_error::{Cause, SyntaxError, Wanted};
 
 const FILLERS: [&str; 10] = ["", "the", "with", "die", "dice", "dc", "ac", "of", "all", "any"];
 const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
@@ -23,10 +23,6 @@ struct Phrase<'t> {
 }
 
 impl Phrase<'_> {
-    fn error(&self, cause: &str) -> SyntaxError {
-        SyntaxError::new(self.span, cause)
-    }
-
     /// The words with the spaces before them.
     fn tail(&self) -> Span {
         Span::new(self.roll.end, self.span.end)
@@ -87,8 +83,8 @@ impl Parser<'_> {
         let end = phrase.span.start + phrase.text[..phrase.text.find(word)?].chars().count() + word.len();
         let keep = if word.starts_with('a') { "kh" } else { "kl" };
         let text = format!("{count}d20{keep}1{}", self.source.typed(Span::new(die.end, phrase.roll.end)));
-        let error = phrase.error("this is written as dice of which one is kept");
-        Some(error.offering(Span::new(die.start, end), text, ""))
+        let error = Cause::WordedAdvantage.at(phrase.span);
+        Some(error.offering_at(Span::new(die.start, end), text, ""))
     }
 
     /// Such as `drop lowest`, which is about all the dice of the roll.
@@ -97,7 +93,7 @@ impl Parser<'_> {
         let (first, last) = (*phrase.dice.first()?, *phrase.dice.last()?);
         let typed = |start: usize, end: usize| self.source.typed(Span::new(start, end));
         let is_join = |pair: &[Span]| self.slice(pair[0].end, pair[1].start).trim() == "+";
-        let mut error = phrase.error("this is written as a modifier");
+        let mut error = Cause::WordedModifier.at(phrase.span);
         for (modifier, purpose) in spellings {
             let dice = if phrase.dice.len() == 1 || !modifier.starts_with(['k', 'd']) {
                 let ends = phrase.dice.iter().map(|dice| dice.end);
@@ -106,26 +102,20 @@ impl Parser<'_> {
             } else if phrase.dice.windows(2).all(is_join) {
                 format!("{{{}}}{modifier}", typed(first.start, last.end))
             } else {
-                return Some(
-                    phrase.error("this is written as a modifier right after its dice, as in 4d6dl1"),
-                );
+                return Some(Cause::WordedModifierOfSum.at(phrase.span));
             };
             let text = dice + &typed(last.end, phrase.roll.end);
-            error = error.offering(Span::new(first.start, phrase.span.end), text, purpose);
+            error = error.offering_at(Span::new(first.start, phrase.span.end), text, purpose);
         }
         Some(error)
     }
 
     fn worded_operator(&self, phrase: &Phrase) -> Option<SyntaxError> {
         let target = |sign: &str, target: &str, purpose| {
-            let error = phrase.error("a target is written as a comparison");
-            (phrase.has_no_signs() && target.parse::<u32>().is_ok()).then(|| {
-                error.offering(
-                    Span::new(phrase.roll.start, phrase.span.end),
-                    format!("{} {sign} {target}", self.total(phrase.roll)),
-                    purpose,
-                )
-            })
+            let whole = Span::new(phrase.roll.start, phrase.span.end);
+            let comparison = format!("{} {sign} {target}", self.total(phrase.roll));
+            (phrase.has_no_signs() && target.parse::<u32>().is_ok())
+                .then(|| Cause::WordedTarget.at(phrase.span).offering_at(whole, comparison, purpose))
         };
         match phrase.words[..] {
             ["roll", "under", number] | ["under", number] => {
@@ -141,7 +131,7 @@ impl Parser<'_> {
                     .into_iter()
                     .find(|pair| pair.0 == word)?;
                 let span = Span::new(phrase.span.start, phrase.span.start + word.len());
-                Some(phrase.error("arithmetic is written with signs").offering(span, sign, ""))
+                Some(Cause::WordedArithmetic.at(phrase.span).offering_at(span, sign, ""))
             }
             _ => None,
         }
@@ -152,32 +142,21 @@ impl Parser<'_> {
         let first = phrase.words.first().filter(|_| phrase.follows_dice() && phrase.has_no_signs())?;
         let name = first.trim_end_matches(char::is_numeric);
         let (number, joined) = (first[name.len()..].parse::<u64>().ok()?, phrase.text.replace(' ', ""));
+        let foreign = Cause::ForeignModifier.at(phrase.span);
         if let Some(modifiers) = dice_maidens(&phrase.words) {
-            let error = phrase.error("this is another roller's modifier").offering(
-                phrase.tail(),
-                modifiers,
-                " as in Dice Maiden",
-            );
-            return Some(if name == "e" {
-                error.offering(phrase.tail(), joined, " as in Avrae")
-            } else {
-                error
-            });
+            let error = foreign.offering_at(phrase.tail(), modifiers, " as in Dice Maiden");
+            return Some(error.offering_at(phrase.tail(), joined, " as in Avrae").only_if(name == "e"));
         }
         if ["t", "f", "b", "w"].contains(&name) {
-            return Some(phrase.error("this is another roller's modifier").offering(
-                phrase.tail(),
-                joined,
-                "",
-            ));
+            return Some(foreign.offering_at(phrase.tail(), joined, ""));
         }
         let dice = phrase.dice.last()?;
         let count =
             self.slice(dice.start, self.end_of(dice.start, |c| c.is_ascii_digit())).parse::<u64>().ok()?;
         (name == "d" && number < count && phrase.words.len() == 1).then(|| {
-            let error = phrase.error("after a space, this could be a drop or a die");
-            let error = error.offering(phrase.tail(), format!("dl{number}"), " to drop the lowest");
-            error.offering(phrase.tail(), format!(" + {first}"), " to add a die")
+            let error = Cause::DropOrDie.at(phrase.span);
+            let error = error.offering_at(phrase.tail(), format!("dl{number}"), " to drop the lowest");
+            error.offering_at(phrase.tail(), format!(" + {first}"), " to add a die")
         })
     }
 
@@ -186,8 +165,8 @@ impl Parser<'_> {
         let roll = self.slice(phrase.roll.start, phrase.roll.end);
         let name = roll.rsplit(|c: char| !c.is_alphabetic()).next()?;
         (MODIFIERS.contains(&name) && phrase.text.starts_with(|c: char| c.is_ascii_digit())).then(|| {
-            let error = phrase.error("a modifier's number follows it with no space");
-            error.offering(Span::new(phrase.roll.end, phrase.span.start), "", "")
+            let error = Cause::SpacedNumber.at(phrase.span);
+            error.offering_at(Span::new(phrase.roll.end, phrase.span.start), "", "")
         })
     }
 
@@ -198,8 +177,12 @@ impl Parser<'_> {
         let sign = (start..end).rfind(|&at| "<>=".contains(self.source.plain[at]))?;
         let sign = sign - usize::from(self.has_at(sign.checked_sub(1)?, ">=") || self.has_at(sign - 1, "<="));
         let test = self.slice(sign, end).replacen('>', ">=", 1).replacen('<', "<=", 1).replace("==", "=");
-        let cause = "Roll20 counts successes and failures so, but here a bare comparison is with the total";
-        Some(phrase.error(cause).offering(Span::new(sign, end + 1), format!("cs{test}df"), AS_IN_ROLL20))
+
+        Some(Cause::Roll20Failures.at(phrase.span).offering_at(
+            Span::new(sign, end + 1),
+            format!("cs{test}df"),
+            AS_IN_ROLL20,
+        ))
     }
 
     /// Words that run to the end, or to the next term as a kind of damage does.
@@ -212,16 +195,14 @@ impl Parser<'_> {
         let is_rule =
             |word: &&str| RULES.iter().any(|rule| word.starts_with(rule)) || MODIFIERS.contains(word);
         if phrase.words.iter().any(is_rule) {
-            return Some(phrase.error(
-                "a rule is written as a modifier right after its dice: kh3 keeps, dl1 drops, ro1 rerolls, and ! explodes",
-            ));
+            return Some(Cause::WordedRule.at(phrase.span));
         }
-        let (error, purpose) = (phrase.error("expected an operator here"), REMARK);
+        let (error, purpose) = (Cause::Expected(Wanted::Operator, None).at(phrase.span), REMARK);
         if end == phrase.span.end {
-            return Some(error.offering(Span::new(start, start), "# ", purpose));
+            return Some(error.offering_at(Span::new(start, start), "# ", purpose));
         }
         let tag = format!("[{}] ", self.source.quote(Span::new(start, end)));
-        self.has_at(end, "+").then(|| error.offering(Span::new(phrase.roll.end, end), tag, purpose))
+        self.has_at(end, "+").then(|| error.offering_at(Span::new(phrase.roll.end, end), tag, purpose))
     }
 }
 

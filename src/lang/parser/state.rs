@@ -3,7 +3,7 @@
 use crate::lang::lexer::Lexer;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Expr, Form, Roller};
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Limit, Result, Wanted};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
@@ -45,10 +45,7 @@ impl<'a> Parser<'a> {
     /// Reads something inside another.
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.level == MOST_LEVELS {
-            return Err(SyntaxError::limit(
-                Span::new(self.at - 1, self.at),
-                format!("{MOST_LEVELS} levels of nesting"),
-            ));
+            return Err(Limit::Nesting(MOST_LEVELS).at(Span::new(self.at - 1, self.at)));
         }
         self.level += 1;
         let inner = read(self);
@@ -64,15 +61,15 @@ impl<'a> Parser<'a> {
         inner
     }
 
-    pub fn expect(&mut self, text: &str) -> Result<()> {
+    pub fn expect(&mut self, text: &'static str) -> Result<()> {
         self.skip_spaces();
-        if self.eat(text) { Ok(()) } else { self.unexpected(&format!("'{text}'")) }
+        if self.eat(text) { Ok(()) } else { self.unexpected(Wanted::Sign(text)) }
     }
 
     /// Items between commas, up to the bracket `close`, and whether a comma stood among them.
     pub fn list<T>(
         &mut self,
-        close: &str,
+        close: &'static str,
         mut item: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<(Vec<T>, bool)> {
         self.enclosed(|parser| {

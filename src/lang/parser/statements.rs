@@ -5,7 +5,7 @@ use crate::lang::lexer::Lexer;
 use crate::lang::source::{BREAK, Source};
 use crate::lang::span::Span;
 use crate::lang::syntax::{Expr, Form, Roller, Statement, Word};
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Cause, Result, Wanted};
 
 /// The statements of each text, and the places of the roundings. `parameters` are names that will be given
 /// values from outside.
@@ -68,7 +68,7 @@ impl Parser<'_> {
             statements.push(self.statement()?);
             self.at = self.next_sign();
             if self.peek().is_some_and(|c| c != ';' && c != BREAK) {
-                return self.unexpected("an operator");
+                return self.unexpected(Wanted::Operator);
             }
         }
     }
@@ -80,19 +80,11 @@ impl Parser<'_> {
         if self.command().is_some() {
             return Ok(());
         } else if self.eat("//") {
-            return Err(SyntaxError::new(self.since(start), "a comment starts with #").offering(
-                self.since(start),
-                "#",
-                "",
-            ));
+            return Err(Cause::SlashComment.at(self.since(start)).offering("#", ""));
         }
         if is_keyword || self.peek().is_some_and(|c| "+-*/<>=≤≥≠".contains(c)) || self.sees("!=") {
             self.at += word.len().max(1);
-            return self.fail(
-                start,
-                "this line starts with an operator, but the one before is complete; indent it to go on \
-                 from there, or put it in brackets to make it a question of its own",
-            );
+            return self.fail(start, Cause::LeadingOperator);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::state::Parser;
 use crate::lang::span::Span;
 use crate::lang::syntax::{Expr, Form};
-use crate::lang::syntax_error::{Result, SyntaxError};
+use crate::lang::syntax_error::{Cause, Result};
 
 impl Parser<'_> {
     /// From inside the bracket at `start`.
@@ -13,16 +13,16 @@ impl Parser<'_> {
         let mut names = Vec::new();
         for (span, part) in spans.iter().zip(&parts).filter(|_| spans.iter().any(Option::is_some)) {
             let Some(span) = *span else {
-                return Err(SyntaxError::new(part.span, "name every part of this tuple, or none"));
+                return Err(Cause::PartlyNamed.at(part.span));
             };
             let name = self.source.typed(span);
             if names.contains(&name) {
-                return Err(SyntaxError::new(span, format!("'{name}' is given twice; choose another name")));
+                return Err(Cause::PartNamedTwice(name).at(span));
             }
             names.push(name);
         }
         match parts.len() {
-            0 => self.fail(start, "these brackets are empty; an empty pool is []"),
+            0 => self.fail(start, Cause::EmptyBrackets),
             1 if !has_comma && names.is_empty() => Ok(parts.remove(0).form),
             _ => Ok(Form::Tuple(parts, names)),
         }

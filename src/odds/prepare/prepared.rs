@@ -5,11 +5,11 @@ use super::lower::lower;
 use super::memos::Memos;
 use super::stages::{self, Stages};
 use super::{canonical, linear, scopes, sets, share, tail_calls, views};
+use crate::lang::messages::Limit;
 use crate::lang::tree::{Definition, Form, Names, Node};
 use crate::lang::{Parameter, Program, SyntaxError, Text, call_groups};
 use crate::odds::error::{Cause, LocatedError, OddsError};
 use crate::parallel::with_stack_for;
-use crate::text::grouped;
 
 /// How deep names, branches and definitions may stand inside each other, all told.
 const MOST_LEVELS: usize = 20_000;
@@ -93,11 +93,7 @@ impl Prepared {
         deepest.extend(questions.iter().map(|question| (levels(question, &depths), question.span)));
         let (levels, span) = deepest.into_iter().max().unwrap_or_default();
         if levels > MOST_LEVELS {
-            let limit = format!(
-                "{} levels of names, branches and definitions inside each other",
-                grouped(MOST_LEVELS)
-            );
-            return Err(OddsError::of_syntax(SyntaxError::limit(span, limit), &program.source));
+            return Err(OddsError::of_syntax(Limit::Levels(MOST_LEVELS).at(span), &program.source));
         }
 
         let mut memos = Memos::default();

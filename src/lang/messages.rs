@@ -1,0 +1,344 @@
+//! Everything that can be wrong with a program's text, and the words for it.
+//!
+//! The spellings that an error offers are added after these words.
+
+use crate::text::{counted, grouped};
+use std::fmt;
+
+/// Defines an enum whose variants are displayed as the words after them. In those, `{field}` is a field.
+macro_rules! worded {
+    ($(#[$doc:meta])* $kind:ident {
+        $($name:ident $(($($field:ident: $type:ty),*))? => $words:literal $(% $figure:expr)?,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum $kind {
+            $($name $(($($type),*))?,)*
+        }
+
+        impl fmt::Display for $kind {
+            #[allow(unused_variables, reason = "some fields are only for the advice")]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Self::$name $(($($field),*))? => write!(f, $words $(, $figure)?),)*
+                }
+            }
+        }
+    };
+}
+
+worded! { Cause {
+    PastLimit(limit: Limit) => "this is past the limit of {limit}",
+    UnusualCharacter(name: String) => "this is {name}, which cannot stand here",
+    UnclosedQuote => "this quote is not closed on its line",
+    EndsEarly(wanted: Wanted) => "the expression ends where {wanted} should be",
+    Expected(wanted: Wanted, hint: Option<Hint>) => "expected {wanted} here{}" % after_semicolon(hint),
+
+    // Statements
+    IndentedStatement => "an indented line goes on from the one before; start a new statement at the left edge, \
+        or after ;",
+    LeadingOperator => "this line starts with an operator, but the one before is complete; indent it to go on \
+        from there, or put it in brackets to make it a question of its own",
+    SlashComment => "a comment starts with #",
+    SlashesDivide => "// divides, and a comment starts with #",
+    UnquotedLabel => "a label stands in quotes",
+    Assignment(name: String) => "'{name}' is not known; write def {name} = … for a fresh roll at each mention, \
+        or let {name} = … in … for one roll",
+    ValueNotOneRoll => "a value is one roll, with no label, definition or given",
+    ValueUsesItself(name: String) => "a value of {name} cannot use {name} itself",
+
+    // Names and calls
+    Unbound(name: String) => "'{name}' is not known; put it in quotes if it is a symbol, or give it a value, as \
+        in let {name} = 3 in …",
+    Misspelt(name: String, hint: Hint) => "'{name}' is not known; {hint}",
+    OutOfScope(name: String) => "'{name}' is not known here",
+    ReservedName(name: String) => "'{name}' already means something; choose another name",
+    DefinedTwice(name: String) => "'{name}' already has a value, and letter case makes no difference; remove \
+        one, or choose another name",
+    NamedTwice(name: String) => "'{name}' is given twice, and letter case makes no difference; choose another \
+        name",
+    LetterCase(name: String, nearer: String) => "names ignore letter case, so this {name} is the nearer \
+        {nearer}; rename one",
+    ValueCalled(name: String) => "'{name}' names a value here, so it cannot be called; to multiply write *, or \
+        choose another name",
+    MissingBrackets(name: String) => "{name} needs its arguments in brackets, as in {name}(…)",
+    WrongArguments(name: String, takes: usize, given: usize) => "{name} takes {}, and is given {given}"
+        % counted(takes, "argument", "arguments"),
+    Usage(name: &'static str, takes: Takes) => "{name} takes {takes}",
+    GrowingRoll => "this builds a longer roll in every round, without end; pass the roll on as it is, and give \
+        what changes an ordinary parameter",
+
+    // Tuples, pools and choices
+    EmptyBrackets => "these brackets are empty; an empty pool is []",
+    EmptyGroup => "this group is empty; an empty pool is []",
+    EmptyBinder => "name the parts of the tuple, as in let (hits, luck) = …",
+    PartlyNamed => "name every part of this tuple, or none",
+    PartNamedTwice(name: String) => "'{name}' is given twice; choose another name",
+    OtherPartNames(names: Vec<String>) => "parts go by their order, and another tuple of this question has \
+        ({}); give both the same names in the same order" % names.join(", "),
+    GroupOfTotals => "a group with no commas chooses among single dice, so it holds only dice joined by +; to \
+        choose among totals, write {{2d6+1, d12}}kh1",
+    StraySubsets => "subsets stands only after the 'in' of a for, as in [size(part) for part in subsets(3d6)]",
+    SubsetTakenApart => "each of these is a pool, so it takes one name, as in for part in subsets(3d6)",
+    PlaceBelowOne => "nth counts from 1, which is the highest member",
+    ListAsTest => "a member is one value, and never equals a list; give each value as a test, as in \
+        count(5d6, 1, 6)",
+    ConditionAsTest(test: String) => "a test is not a whole condition: leave out its left side, and write {test}",
+    JoinedTests => "a test takes no 'and' or 'or'; write a range such as 5..6, or several tests such as 1, 3",
+    EmptyMatch => "a match needs a case, as in match d6 {{ 6 -> 1, else -> 0 }}",
+    AfterElse => "this comes after else, so it is never reached; put else last",
+    RolledOptions => "a player must know the options; roll this first, with let",
+
+    // Arithmetic and figures
+    ChainedComparison => "comparisons do not chain; for both at once, write let b = … in a < b and b < c",
+    PowerSign => "the sign for a power is ^",
+    RemainderSign => "a remainder is a function here",
+    ThousandsComma => "a comma parts two values, even inside a number",
+    HyphenRange => "this subtracts, but it looks like a range",
+    FractionOfDice => "a number of dice is whole",
+    ChanceOutOfRange => "a chance is from 0% to 100%",
+    ChanceAsShare => "a percentage is a roll of yes or no, and not a share",
+    ChanceInArithmetic => "a percentage is a roll of yes or no, and not a share as in floor(2d6 * 0.5)",
+    ChanceAsNumber => "a percentage is a roll of yes or no, and not a number",
+    RolledDivisorInBranch => "in a branch or a let, a rolled divisor or exponent needs a floor, ceil or round of \
+        its own",
+    WholeFactor(top: i128, bottom: i128) => "division rounds down at once, so {top}/{bottom} is {}"
+        % top.div_euclid(*bottom),
+    WholeFraction(top: i128, bottom: i128) => "division rounds down at once, so {top}/{bottom} is {}; it is \
+        exact only inside floor, ceil or round, as in floor(1/2 * 8d6)" % top.div_euclid(*bottom),
+    StrayDecimal => "outcomes are whole, so in a roll a decimal stands only in the arithmetic of floor, ceil or \
+        round",
+    FigureInRoll => "a figure cannot go back into a roll; it takes + - * / ^, min, max and abs, with numbers and \
+        other figures",
+    RollBesideFigure => "this is rolled, and a figure cannot go back into a roll; put the roll inside a figure, \
+        as in mean(d6) + mean(d8)",
+    QuotientNotWhole => "in a figure / is exact, but this is used where a whole number is needed",
+    SlashesInFigure => "in a figure division is exact, so // would not round; write /, or round whole numbers as \
+        in floor(7/2)",
+    RolledPercentage => "percentile takes a roll and then a plain number from 0 to 100, as in percentile(8d6, 90)",
+
+    // Modifiers
+    UnknownModifier(name: String) => "'{name}' is not a modifier; they are ro rr min max ! !! !o !p kh kl dh dl \
+        cs df",
+    ModifierWithoutNumber => "this modifier needs a number right after it, as in ro1, min3 or cs>=8",
+    SpacedNumber => "a modifier's number follows it with no space",
+    ModifierOnGroup => "a group can only keep, drop and count; put this on the dice inside it",
+    ModifierOrder => "rollers differ on this order, and here it is reroll, clamp, explode, keep or drop, count",
+    RepeatedModifier => "rollers differ on two modifiers of one sort; use one range, as in rr<=2, or for the \
+        middle dice, dh1dl1",
+    TwoRerolls => "dice take one reroll",
+    FailuresAlone => "df subtracts failures from successes, so it needs cs first, as in 6d10cs>=6df1",
+    DropsAll => "this would drop all the dice",
+    DropOrDie => "after a space, this could be a drop or a die",
+    TriggerOrComparison => "this could be a trigger or a comparison",
+    NotEqualTrigger => "right after dice, ! explodes them",
+    IdleTrigger(face: i128) => "the trigger {face} is above every face, so nothing explodes",
+    LostTrigger(is_clamped: bool) => "the face that explodes is {} away, so this never explodes"
+        % if *is_clamped { "clamped" } else { "rerolled" },
+
+    // Rulebooks' words
+    WordedAdvantage => "this is written as dice of which one is kept",
+    WordedModifier => "this is written as a modifier",
+    WordedModifierOfSum => "this is written as a modifier right after its dice, as in 4d6dl1",
+    WordedRule => "a rule is written as a modifier right after its dice: kh3 keeps, dl1 drops, ro1 rerolls, and \
+        ! explodes",
+    WordedTarget => "a target is written as a comparison",
+    WordedArithmetic => "arithmetic is written with signs",
+    RuleInTag => "a tag in square brackets is ignored, but this one reads as part of the roll",
+    QuotedRoll => "in quotes this is a symbol, not a roll (cmd.exe removes only double quotes)",
+    DigitDie(sides: String) => "in most games d{sides} is one six-sided die for each digit",
+    SignedLine => "this goes on from the line before; put a comma to part two entries, or a space after the sign \
+        to add",
+
+    // Other rollers
+    ForeignModifier => "this is another roller's modifier",
+    ForeignMeaning(name: String, meaning: Meaning) => "{name} {meaning} in some rollers, but not here",
+    ForeignRepeat(times: String) => "in some rollers this makes {times} rolls, but here it has no meaning",
+    AvraeRepeat => "this is Avrae's command for several rolls",
+    AvraeKeep => "Avrae keeps the dice that pass, but here k keeps the highest",
+    AvraeKeepsFace(face: String) => "in Avrae this keeps only the dice that show {face}",
+    BareReroll => "r rerolls once in Foundry and repeatedly in Roll20",
+    TimesOrExplode => "x multiplies in rulebooks and explodes in Foundry",
+    AddedDieUnchanged => "in Avrae and Foundry an added die is not rerolled or clamped, but here it is",
+    CappedModifier(meaning: Meaning, test: String, cap: String) => "in Foundry this {meaning} on {test}, at most \
+        {} in all, and no modifier here has such a cap" % counted(cap, "time", "times"),
+    KeptFraction => "Roll20 and Foundry keep the fraction, but outcomes here are whole",
+    LooseSign(sign: &'static str) => "{sign} includes equality in Roll20 but not elsewhere",
+    BonusOutsideBraces => "Roll20 tests dice one by one, and only in braces with their bonus",
+    Roll20Failures => "Roll20 counts successes and failures so, but here a bare comparison is with the total",
+    CriticalRange => "in Roll20 this only colours a critical or a fumble, and in Foundry it counts",
+    CountedCritical(roll: String) => "this counts successes, as in Foundry",
+    TotalNotCount(is_strict: bool, counted: String) => "this compares the total",
+    StrictTarget(target: i128, loose: String) => "{target} itself does not pass here, but it does in Roll20",
+
+    // Tests that never pass, or that look at something else
+    BareValue(word: &'static str) => "'{word}' joins whole conditions, and a bare value is not one",
+    BracedValues => "braces add up their values",
+    ImpossibleMembers => "a list is compared member by member, and this roll can never show it",
+    ImpossibleSets => "the sets hold all the dice, so they can never be these; a die that matches none is a set \
+        of 1",
+    ImpossibleFace => "each die is tested by itself, and none has such a face",
+    NamedList => "members are compared only with a list that is written out, so this compares totals",
+    SetsAsTotal => "this adds up the sizes of the sets, which always gives the number of dice",
+    SortedAscending => "sorted puts the highest first, so it is never this tuple",
+    UnlikeKinds(left: &'static str, right: &'static str) => "{left} never equals {right}",
+    TupleAsNumber => "a tuple never equals a number; take the tuple apart, as in let (a, b) = … or [rank for \
+        (rank, suit) in …]",
+    TupleSizes => "these tuples have different numbers of parts, so they are never equal",
+    BackwardRange => "a range runs upwards, so nothing fits this one",
+    CoveredCase => "this case is never taken, as earlier cases take all its numbers; move it before them, or \
+        remove it",
+    AlwaysTrue(roll: String) => "{roll} is never 0, so as a condition it always holds; compare it, as in \
+        {roll} >= 4",
+    AimsAtMean(takes_lowest: bool, options: String) => "{} mean, not at this test"
+        % if *takes_lowest { "worst aims at the lowest" } else { "best aims at the highest" },
+    AbsentSymbol(symbol: String, unusual: Option<String>, meant: Option<String>) => "nothing is ever \
+        \"{symbol}\"{}" % unusual.as_ref().map_or(String::new(), |name| format!(", which holds {name}")),
+
+    // One roll where the wording suggests several, and the other way round
+    RolledKeep => "the second value is how many dice to keep",
+    RepeatSwapped => "repeat takes the count first",
+    OneDieAsRange(die: String) => "{die} is one die, so this has one member",
+    SharedSides(roll: String) => "{roll} is rolled once, and gives the sides of all these dice",
+    RolledSides(roll: String) => "{roll} gives the sides of this die",
+    SharedFaces => "the faces are rolled once, for all these dice",
+    Copies(name: String) => "{name} is rolled once, so these are alike",
+    SameEveryRound(name: String) => "an argument is rolled once, so {name} is the same in every round, where a \
+        parameter marked roll would be fresh",
+    FreshRolls(roll: String) => "each mention of {roll} is a fresh roll",
+    FreshDraws(deck: String) => "each draw starts from the whole of {deck}, so two can take the same card",
+    UnrelatedGiven => "this condition uses no let name, so it is about other dice than the question's; name the \
+        roll, as in let r = d6 in r given r > 3",
+}}
+
+impl Cause {
+    /// What follows its words in a note. None if almost nobody means our reading, so that it is refused.
+    pub fn advice(&self) -> Option<String> {
+        Some(match self {
+            Self::LostTrigger(_) => "To explode on another face, put that face after the !.".into(),
+            Self::CountedCritical(roll) => {
+                format!("In Roll20, cs only colours a critical, and the roll is {roll}.")
+            }
+            Self::TotalNotCount(is_strict, counted) => {
+                let equality = if *is_strict { ", and includes equality" } else { "" };
+                format!("Roll20 counts one by one{equality}; for that, write {counted}")
+            }
+            Self::StrictTarget(_, loose) => format!("For that, write {loose}"),
+            Self::AimsAtMean(true, options) => format!("To avoid the test, write worst({options})"),
+            Self::AimsAtMean(false, options) => format!("To aim at the test, write best({options})"),
+            Self::AbsentSymbol(.., Some(meant)) => format!("Did you mean \"{meant}\"?"),
+            Self::AbsentSymbol(..) | Self::SameEveryRound(_) => String::new(),
+            Self::RolledSides(_) => "For its own result, leave out the d.".into(),
+            Self::Copies(_) => {
+                "For fresh rolls, mention the dice, a def or a roll parameter each time.".into()
+            }
+            Self::FreshRolls(_) => "To ask twice about one roll, name it with let.".into(),
+            Self::FreshDraws(deck) => {
+                format!("To deal from what is left, draw from cancel({deck}, …) with the first hand.")
+            }
+            _ => return None,
+        })
+    }
+}
+
+worded! { Limit {
+    Argument(most: usize) => "{} characters; a file may hold 1 MB" % grouped(most),
+    File => "1 MB in a file",
+    Number => "10^36 for a number",
+    Decimal(most: u32) => "{most} digits for a decimal",
+    Denominator => "10^36 for a denominator",
+    RolledDivisors(most: usize) => "{most} rolled divisors in one sum",
+    Nesting(most: usize) => "{most} levels of nesting",
+    Names(most: usize) => "{} names in scope" % grouped(most),
+    Terms(most: usize) => "{} terms, counting a definition once for each choice of its rolls" % grouped(most),
+    Levels(most: usize) => "{} levels of names, branches and definitions inside each other" % grouped(most),
+}}
+
+worded! {
+    /// What should have come next.
+    Wanted {
+        Operator => "an operator",
+        Operand => "a number or dice",
+        Name => "a name",
+        Sign(sign: &'static str) => "'{sign}'",
+        Branch(keyword: &'static str) => "'{keyword}' and a value",
+    }
+}
+
+worded! {
+    /// A guess at what was meant.
+    Hint {
+        Near(name: String) => "did you mean {name}?",
+        Define(name: String) => "define it, as in def {name}(x) = …",
+        Definition => "a definition is a statement of its own, written def name = … or def name(x) = …",
+        DefinitionInside => "a definition is a statement of its own, on a new line or after ;",
+        Given => "given stands only at the end of a question, outside any brackets",
+        For => "for stands only in a list, as in [d6 for x in 1..3], or in best(…)",
+        ElseIf => "write else if",
+        Else => "the case for all else is written else",
+        Choice => "a choice is written if c then a else b",
+        Cases => "put commas between the cases of a match",
+        Truth => "yes is 1, and no is 0",
+        AndOr => "write and, or",
+        Relation => "write >= or <=",
+        LeftSide => "a comparison needs its left side, as in let x = d6 in x >= 2 and x <= 4",
+        Target => "a target such as 4+ is written >= 4",
+        Range => "a range stands in a list, a die or a test, as in [1..6] or d{{1..6}}",
+        Remainder => "a remainder is written mod(a, b)",
+        Comment => "a comment starts with #",
+        Slashes => "// divides, and a comment starts with #",
+        CharacterSheet => "this is a value from a character sheet, so put its number in its place",
+        Nth => "the nth highest of a pool is nth(pool, n)",
+        Index => "a tuple is taken apart with let (a, b) = …, and a pool with nth(pool, n)",
+        Total => "a pool is its own total wherever one value is needed",
+        Modifier => "a modifier follows its dice or a {{group}} directly, with no bracket between",
+        Drop => "4d6dl1 drops the lowest die, and 4d6dh1 the highest",
+        Faces => "faces go in braces, as in d{{1,2,3}}",
+        Sides => "a die needs its sides right after the d, as in d6",
+        Advantage => "advantage is 2d20kh1, and disadvantage 2d20kl1",
+    }
+}
+
+worded! {
+    /// The arguments of a built-in function.
+    Takes {
+        Value => "one value",
+        Roll => "one roll, such as 2d6 + 3",
+        Pool => "one pool, such as 5d6, 3d6+2d8 or [d4, d6]",
+        Pools(example: &'static str) => "two pools, as in {example}",
+        Arithmetic => "one value, as in ceil(d6/2 + 1). A division in its dice, calls, conditions or exponents \
+            needs a floor of its own",
+        Min => "two or more values, as in min(d8, 3); for the worst of several dice, write 2d20kl1 or lowest(2d20)",
+        Max => "two or more values, as in max(d8, 3); for the best of several dice, write 2d20kh1 or highest(2d20)",
+        Mod => "two values, as in mod(d20, 3)",
+        Best => "two or more options, as in best(3, d6); for the best member of a pool, write highest(2d20)",
+        Worst => "two or more options, as in worst(3, d6); for the worst member of a pool, write lowest(2d20)",
+        If => "a test and two values, as in if(d20 >= 11, 2d6, 0) or if d20 >= 11 then 2d6 else 0",
+        Count => "a pool and tests, as in count(5d6, >= 5) or count(5d6, 1, 4..5)",
+        Draw => "a number and a pool, as in draw(7, [1:4, 0:56])",
+        Keep(name: &'static str) => "a pool and how many to keep, as in {name}(4d6, 3) or {name}([d4, d6, d8])",
+        Nth => "a pool and a place from the top, as in nth(4d6, 2)",
+        Repeat => "a number and a roll, as in repeat(6, 4d6dl1)",
+        Subsets => "a pool and perhaps a size, as in subsets(5d6) or subsets(4d6, 2)",
+        Chance => "one condition, as in chance(d20 >= 11)",
+        Percentile => "a roll and a percentage, as in percentile(8d6, 90)",
+    }
+}
+
+worded! {
+    /// What a modifier does in another roller.
+    Meaning {
+        SubtractsFailures => "subtracts failures",
+        CountsFailures => "counts failures",
+        CountsSuccesses => "counts the dice that reach a target",
+        KeepsBest => "keeps the best dice",
+        KeepsWorst => "keeps the worst dice",
+        DropsLowest => "drops the lowest die",
+        Explodes => "explodes",
+        Rerolls => "rerolls",
+    }
+}
+
+fn after_semicolon(hint: &Option<Hint>) -> String {
+    hint.as_ref().map_or(String::new(), |hint| format!("; {hint}"))
+}

@@ -42,6 +42,7 @@ mod pool;
 mod progress;
 mod random;
 mod report;
+mod solver;
 mod spell;
 mod text;
 mod unusual;

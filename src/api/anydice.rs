@@ -9,7 +9,8 @@ use crate::distribution::Roll;
 use crate::lang::Source;
 use crate::listing::Listing;
 use crate::number::Fraction;
-use crate::odds::{LocatedError, Settled};
+use crate::odds::LocatedError;
+use crate::solver::Settled;
 
 const EXACT: &str = "a roll with no tail has every digit";
 

@@ -11,12 +11,10 @@ use crate::lang::kind::TUPLE;
 use crate::lang::tree::Form;
 use crate::listing::Listing;
 use crate::number::{Fraction, Value};
-use crate::odds::{
-    Decision, MOST_DEPTH, MOST_RUNS, OddsError, OddsErrorKind, Part, Plan, Sampler, Settings, Settled,
-    Solver, Traits,
-};
+use crate::odds::{Decision, MOST_RUNS, OddsError, OddsErrorKind, Plan, Sampler, Traits};
 use crate::parallel;
 use crate::progress::Progress;
+use crate::solver::{MOST_DEPTH, Part, Settings, Settled, Solver};
 use crate::text::grouped;
 use indexmap::IndexSet;
 use std::cell::Cell;

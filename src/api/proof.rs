@@ -7,8 +7,9 @@ use crate::lang::Place;
 use crate::listing::runs::runs;
 use crate::listing::{Line, Listing, Summary};
 use crate::number::{Decimal, Value};
-use crate::odds::{Decision, Position, Settled};
+use crate::odds::{Decision, Position};
 use crate::parallel;
+use crate::solver::Settled;
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -6,7 +6,8 @@ use super::standard::Standard;
 use crate::distribution::Outcome;
 use crate::lang::Place;
 use crate::number::{Ball, Fraction, Value};
-use crate::odds::{Decision, OddsError, Settled};
+use crate::odds::{Decision, OddsError};
+use crate::solver::Settled;
 use num_bigint::BigInt;
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use crate::listing::Listing;
 use crate::number::{Decimal, Precision, Value};
-use crate::odds::Settings;
+use crate::solver::Settings;
 
 /// The digits of a table, unless the user chose.
 pub const TABLE_DIGITS: u32 = 4;

@@ -1,6 +1,5 @@
 //! Why a question has no answer.
 
-use super::figure::FigureError;
 use super::messages::{self, FEWER_DICE};
 use crate::budget::Limit;
 use crate::distribution::{EvalError, Outcome};
@@ -130,6 +129,23 @@ pub(crate) enum Cause {
     },
     /// All the runs together are.
     TooManyRuns(Limit),
+}
+
+/// Why a figure has no value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum FigureError {
+    Unsettled,
+    UnsettledPercentile,
+    DivisionByZero,
+    NegativeBase,
+    NoPercentage,
+    /// The 100th percentile of a roll that shows no greatest outcome.
+    NoGreatest,
+    TooLarge,
+    TooDeep,
+    /// It was asked for what only a roll has.
+    NoOutcomes,
+    Simulated,
 }
 
 /// What a call that is no move stands in.

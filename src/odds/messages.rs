@@ -1,7 +1,6 @@
 //! The words for each cause that ends an evaluation.
 
-use super::error::{Cause, OddsErrorKind, Within};
-use super::figure::FigureError;
+use super::error::{Cause, FigureError, OddsErrorKind, Within};
 use crate::budget::{Limit, MOST_OUTCOMES};
 use crate::distribution::{EvalError, Outcome};
 use crate::lang::kind::{SYMBOL, TUPLE};

@@ -5,8 +5,8 @@ use crate::distribution::{Operator, Outcome};
 use crate::lang::Program;
 use crate::lang::kind::may_join;
 use crate::lang::tree::{self, Binder, Form, Name, Names, Node, Query, Term};
+use crate::odds::FigureError;
 use crate::odds::error::{Cause, LocatedError, Result};
-use crate::odds::figure::FigureError;
 use crate::pool::{MOST_DICE, MOST_SIDES};
 use indexmap::IndexSet;
 

@@ -3,8 +3,9 @@
 use super::sampler::{agrees, chances, listing, prepare, solver};
 use crate::listing::Listing;
 use crate::number::{Precision, Value};
-use crate::odds::{OddsErrorKind, Settled};
+use crate::odds::OddsErrorKind;
 use crate::random::Random;
+use crate::solver::Settled;
 use crate::{Program, Rounding};
 use num_rational::BigRational;
 use num_traits::{One, Zero};

@@ -4,8 +4,8 @@ use super::sampler::{Grammar, Sampler, agrees, chances, listing, prepare, solver
 use crate::Odds;
 use crate::listing::Listing;
 use crate::number::{Fraction, Precision, Value};
-use crate::odds::Settled;
 use crate::random::Random;
+use crate::solver::Settled;
 use num_bigint::BigInt;
 
 pub const NOTATION: &Grammar = &[

@@ -5,8 +5,9 @@ use super::simulation::assert_near_a_simulation;
 use crate::budget::Budget;
 use crate::listing::Listing;
 use crate::number::Precision;
-use crate::odds::{OddsError, OddsErrorKind, Prepared, Settings, Settled, Solver};
+use crate::odds::{OddsError, OddsErrorKind, Prepared};
 use crate::random::Random;
+use crate::solver::{Settings, Settled, Solver};
 
 /// A grammar: for each capital letter, its expansions between `|`, first those for the deepest level and
 /// then those for the others.

@@ -4,7 +4,8 @@ use super::sampler::prepare;
 use crate::budget::Budget;
 use crate::listing::Listing;
 use crate::number::{Precision, Value};
-use crate::odds::{Plan, Prepared, Sampler, Settings, Settled, Solver};
+use crate::odds::{Plan, Prepared, Sampler};
+use crate::solver::{Settings, Settled, Solver};
 use std::collections::BTreeMap;
 
 /// Asserts that only possible outcomes come up, and that no running sum of their shares strays further

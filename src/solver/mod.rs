@@ -1,17 +1,22 @@
 //! The search for an answer that goes deep enough into what has no end.
+//!
+//! Each attempt evaluates a question to one depth, with [`crate::game`] for the calls that recur. [`figure`] does
+//! arithmetic on means and percentiles.
 
-use super::error::{At, Cause, LocatedError, OddsError};
-use super::evaluate::{Accuracy, Decision, Evaluator, Findings, Need};
-use super::figure::FigureError;
-use crate::distribution::Roll;
-use crate::game::{Explorer, Graph};
+mod figure;
 
-use super::prepare::Prepared;
+pub use figure::Part;
+
 use crate::budget::{Budget, MOST_WORK};
-use crate::distribution::{Interval, Outcome};
+use crate::distribution::{Interval, Outcome, Roll};
+use crate::game::{Explorer, Graph};
 use crate::lang::tree::{Binder, Name, Node};
 use crate::listing::{Listing, Summary};
 use crate::number::{Fraction, Precision};
+use crate::odds::{
+    self, Accuracy, At, Cause, Decision, Evaluator, FigureError, Findings, LocatedError, Need, OddsError,
+    Prepared,
+};
 use crate::parallel::with_stack_for;
 use crate::pool::Depth;
 
@@ -51,7 +56,7 @@ pub enum Settled<T> {
 /// Answers the questions of one program, and remembers what they share.
 #[derive(Clone)]
 pub struct Solver<'a> {
-    pub(super) prepared: &'a Prepared,
+    prepared: &'a Prepared,
     settings: Settings,
     pub budget: Budget,
     /// One for each depth that has been tried.
@@ -238,11 +243,11 @@ impl<'a> Solver<'a> {
 
     /// Repeats `job` ever deeper, until it is settled or deeper would cost too much. `job` also tells whether a
     /// case in a tail may have no meaning.
-    pub(super) fn deepen<T>(
+    fn deepen<T>(
         &mut self,
         node: &Node,
         unsettled: Cause,
-        mut job: impl FnMut(&mut Self, usize) -> super::Result<(Settled<T>, bool)>,
+        mut job: impl FnMut(&mut Self, usize) -> odds::Result<(Settled<T>, bool)>,
     ) -> Result<T, OddsError> {
         let mut answer = None;
         for attempt in 0.. {
@@ -278,7 +283,7 @@ impl<'a> Solver<'a> {
         (self.budget.most_work() / MOST_WORK).max(1.0)
     }
 
-    pub(super) fn accuracy(&self, attempt: usize) -> Accuracy {
+    fn accuracy(&self, attempt: usize) -> Accuracy {
         let bits = (self.settings.precision.bits() + EXTRA_BITS) << attempt.saturating_sub(1);
         let depth = Depth::Unlimited { bits: if attempt == 0 { FIRST_BITS } else { bits } };
         let exact_work = match attempt {
@@ -304,13 +309,13 @@ impl<'a> Solver<'a> {
         question: usize,
         parameters: &[Outcome],
         need: Need,
-    ) -> super::Result<Option<Roll>> {
+    ) -> odds::Result<Option<Roll>> {
         let node = self.roll_asked(question)?;
         self.roll(attempt, node, &self.parameters(parameters), need)
     }
 
     /// Refuses a question that is a figure.
-    fn roll_asked(&self, question: usize) -> super::Result<&'a Node> {
+    fn roll_asked(&self, question: usize) -> odds::Result<&'a Node> {
         let node = &self.prepared.questions[question];
         if node.kind.is_figure() {
             Err(LocatedError::at(node.span, FigureError::NoOutcomes))
@@ -320,7 +325,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The program's parameters with their `values`.
-    pub(super) fn parameters(&self, values: &[Outcome]) -> Vec<(Binder<Name>, Outcome)> {
+    fn parameters(&self, values: &[Outcome]) -> Vec<(Binder<Name>, Outcome)> {
         self.prepared
             .program
             .parameters
@@ -332,25 +337,25 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether a case in a tail of the last roll at this depth may have no meaning.
-    pub(super) fn may_fail(&self, attempt: usize) -> bool {
+    fn may_fail(&self, attempt: usize) -> bool {
         self.attempts[attempt].evaluator.findings.may_fail
     }
 
     /// Bounds how much the tail of `node`, the last roll at this depth, can add to its moments.
-    pub(super) fn norm_bits(&self, attempt: usize, node: &Node) -> u32 {
+    fn norm_bits(&self, attempt: usize, node: &Node) -> u32 {
         let evaluator = &self.attempts[attempt].evaluator;
         with_stack_for(self.prepared.levels, || evaluator.norm_bits(node))
             .saturating_add(evaluator.findings.rarity_of_given.div_ceil(16) as u32)
     }
 
     /// Like [`Self::attempt`], for any whole roll whose free names are among `names`.
-    pub(super) fn roll(
+    fn roll(
         &mut self,
         attempt: usize,
         node: &Node,
         names: &[(Binder<Name>, Outcome)],
         need: Need,
-    ) -> super::Result<Option<Roll>> {
+    ) -> odds::Result<Option<Roll>> {
         while attempt >= self.attempts.len() {
             let evaluator = Evaluator::new(self.prepared, self.accuracy(self.attempts.len()));
             self.attempts.push(Attempt { evaluator, graph: None, unexplored: None });
@@ -371,7 +376,7 @@ impl<'a> Solver<'a> {
         roll
     }
 
-    pub(super) fn error(&self, error: &LocatedError) -> OddsError {
+    fn error(&self, error: &LocatedError) -> OddsError {
         OddsError::of_evaluation(error, &self.prepared.program.source)
     }
 }

@@ -2,14 +2,12 @@
 //!
 //! `None` means that this depth does not settle it.
 
-use super::FigureError;
 use crate::distribution::{Distribution, ENDLESS, EvalError, Interval, Moments, Outcome, Relation, Roll};
 use crate::lang::tree::{Binder, Name, Node};
 use crate::listing::enclosed_moments;
 use crate::number::{Fraction, Value};
-use crate::odds::error::{At, Result};
-use crate::odds::evaluate::Need;
-use crate::odds::solver::Solver;
+use crate::odds::{At, FigureError, Need, Result};
+use crate::solver::Solver;
 use std::borrow::Cow;
 
 /// A tail that has no bound after so many deeper tries is taken to have none.

@@ -1,10 +1,9 @@
 //! The operators of figures. Each is exact where it can be, and otherwise encloses its result.
 
-use super::FigureError;
 use crate::budget::{Budget, product};
 use crate::distribution::Operator;
 use crate::number::{Ball, Fraction, Value};
-use crate::odds::error::Cause;
+use crate::odds::{Cause, FigureError};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};

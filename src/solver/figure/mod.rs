@@ -7,35 +7,17 @@ mod arithmetic;
 mod formula;
 mod measures;
 
-use super::error::{Cause, OddsError};
-use super::evaluate::Need;
-use super::solver::{Settled, Solver};
+use super::{Settled, Solver};
 use crate::distribution::{Outcome, Roll};
 use crate::listing::Summary;
 use crate::number::{Fraction, Value};
+use crate::odds::{Cause, FigureError, Need, OddsError};
 use crate::parallel::with_stack_for;
 use formula::Formula;
 use measures::Subject;
 
 /// How much deeper than the text of its program a figure may nest, by calling itself.
 const MOST_LEVELS_OF_CALLS: usize = 10_000;
-
-/// Why a figure has no value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FigureError {
-    Unsettled,
-    UnsettledPercentile,
-    DivisionByZero,
-    NegativeBase,
-    NoPercentage,
-    /// The 100th percentile of a roll that shows no greatest outcome.
-    NoGreatest,
-    TooLarge,
-    TooDeep,
-    /// It was asked for what only a roll has.
-    NoOutcomes,
-    Simulated,
-}
 
 /// What is known of one part of a tuple, unless it can be something other than a number.
 pub type Part = Option<(Summary, Vec<i128>)>;

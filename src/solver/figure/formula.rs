@@ -1,14 +1,12 @@
 //! Works out a figure at one depth. `None` means that this depth does not settle it.
 
-use super::FigureError;
 use super::arithmetic::{self, Arithmetic};
 use super::measures::Subject;
 use crate::distribution::Operator;
 use crate::lang::tree::{Binder, Figure, Form, Name, Node, Statistic};
 use crate::lang::{is_for_figures, is_quotient};
 use crate::number::{Fraction, Value};
-use crate::odds::error::{At, LocatedError, Result};
-use crate::odds::evaluate::Need;
+use crate::odds::{At, FigureError, LocatedError, Need, Result};
 
 /// The work of meeting a node, however small.
 const STEP: f64 = 300.0;

@@ -1,11 +1,9 @@
 //! Strongly connected components: the sets of nodes that all lead to each other.
 
+use crate::lists::Lists;
+
 /// Every node that was reached, component by component. A component comes after all that it leads to.
-#[derive(Clone, Default)]
-pub struct Components {
-    nodes: Vec<u32>,
-    ends: Vec<u32>,
-}
+pub type Components = Lists<u32>;
 
 impl Components {
     /// Tarjan's algorithm, with no use of the call stack.
@@ -18,7 +16,7 @@ impl Components {
         // For each node: 0 until it is seen, then the earliest place in `open` that it reaches, from 1.
         let mut lowest = vec![0; count];
         let (mut open, mut path): (Vec<u32>, Vec<(u32, u32, I)>) = Default::default();
-        let mut found = Self { nodes: Vec::new(), ends: Vec::new() };
+        let mut found = Self::default();
         for start in starts {
             let mut entering = (lowest[start] == 0).then_some(start);
             loop {
@@ -36,8 +34,7 @@ impl Components {
                         path.pop();
                         if lowest[node] == place {
                             let members = open.drain(place as usize - 1..);
-                            found.nodes.extend(members.inspect(|&member| lowest[member as usize] = PLACED));
-                            found.ends.push(found.nodes.len() as u32);
+                            found.push(members.inspect(|&member| lowest[member as usize] = PLACED));
                         } else if let Some(&(parent, ..)) = path.last() {
                             lowest[parent as usize] = lowest[parent as usize].min(lowest[node]);
                         }
@@ -46,19 +43,6 @@ impl Components {
             }
         }
         found
-    }
-
-    /// Each node by itself.
-    pub fn of_singles(nodes: impl Iterator<Item = u32>) -> Self {
-        let nodes = Vec::from_iter(nodes);
-        Self { ends: (1..=nodes.len() as u32).collect(), nodes }
-    }
-
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
-        (0..self.ends.len()).map(|index| {
-            let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-            &self.nodes[start as usize..self.ends[index] as usize]
-        })
     }
 }
 

@@ -31,6 +31,7 @@ mod error;
 mod game;
 mod lang;
 mod listing;
+mod lists;
 mod markov;
 mod monopoly;
 #[cfg(test)]

@@ -100,7 +100,7 @@ impl<'a> Interpreter<'a> {
             let is_rolled =
                 |kind, argument: &Value| matches!(kind, Kind::Number | Kind::Sequence) && argument.is_dice();
             callee.scope.assigned.has(name)
-                || parameters().any(|(own, value)| own.0 == name && is_rolled(own.1, value))
+                || parameters().any(|(parameter, value)| parameter.0 == name && is_rolled(parameter.1, value))
         };
         let mut view = View::default();
         for found in uses {

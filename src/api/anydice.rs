@@ -10,7 +10,6 @@ use crate::lang::Source;
 use crate::listing::Listing;
 use crate::number::Fraction;
 use crate::odds::LocatedError;
-use crate::solver::Settled;
 
 const EXACT: &str = "a roll with no tail has every digit";
 
@@ -55,10 +54,7 @@ impl AnyDice {
 impl Rolled {
     /// With `summarise`, it has its summary too.
     pub fn distribution(&self, summarise: bool) -> Answered {
-        match Answered::judge(self.listing().into(), self.standard, summarise) {
-            Settled::Fully(answered) | Settled::Partly(answered) => answered,
-            _ => unreachable!("{EXACT}"),
-        }
+        Answered::judge(self.listing().into(), self.standard, summarise).usable().expect(EXACT)
     }
 
     /// In brief, with a percentile for each of `shares`.

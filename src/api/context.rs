@@ -370,9 +370,7 @@ fn settle<R: Clone, T>(
         judge(result, standard.aim())
     });
     found.or_else(|error| {
-        match closest.take().filter(|_| error.is_for_size).map(|result| judge(result, standard)) {
-            Some(Settled::Fully(answer) | Settled::Partly(answer)) => Ok(answer),
-            _ => Err(error),
-        }
+        let closest = closest.take().filter(|_| error.is_for_size);
+        closest.and_then(|result| judge(result, standard).usable()).ok_or(error)
     })
 }

@@ -40,7 +40,7 @@ pub(crate) use crate::distribution::LARGEST;
 /// A value as the evaluator holds it, which may be a pool.
 pub(crate) use crate::distribution::Outcome as Held;
 pub(crate) use crate::lang::Text;
-pub(crate) use crate::odds::{Listed, MOST_RUNS, Plan};
+pub(crate) use crate::odds::{Listed, MOST_RUNS, Plan, with_values};
 pub use crate::odds::{OddsError, OddsErrorKind};
 pub(crate) use crate::solver::{MOST_DEPTH, Settings};
 pub(crate) use anydice::AnyDice;

@@ -168,8 +168,7 @@ fn ends(value: Value) -> [Fraction; 2] {
     match value {
         Value::Exact(fraction) => [fraction.clone(), fraction],
         Value::Within(ball) => {
-            let (up, down) = (ball.exponent().max(0), (-ball.exponent()).max(0));
-            <[BigInt; 2]>::from(ball.ends()).map(|end| Fraction::new(end << up, BigInt::ONE << down))
+            <[BigInt; 2]>::from(ball.ends()).map(|end| Fraction::dyadic(end, ball.exponent()))
         }
     }
 }

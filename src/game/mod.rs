@@ -18,6 +18,7 @@ mod moves;
 mod opening;
 mod overshoot;
 mod play;
+mod remembered;
 mod schedule;
 mod solve;
 mod stages;

@@ -1,6 +1,7 @@
 //! Outcomes packed into words, and lists of words packed into numbers.
 
 use crate::distribution::{self, Operator, Outcome};
+use crate::lists::Lists;
 use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -30,9 +31,7 @@ pub struct Words {
 /// Gives each different list of words the next number. Lists that start alike must be equally long.
 #[derive(Clone, Default)]
 pub struct Keys {
-    words: Vec<Word>,
-    /// Where each key's words end.
-    ends: Vec<u32>,
+    words: Lists<Word>,
     table: HashTable<Entry>,
 }
 
@@ -94,13 +93,12 @@ impl Words {
 
 impl Keys {
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.words.len()
     }
 
     #[inline]
     pub fn get(&self, number: u32) -> &[Word] {
-        &self.words[number.checked_sub(1).map_or(0, |before| self.ends[before as usize]) as usize
-            ..self.ends[number as usize] as usize]
+        &self.words[number as usize]
     }
 
     #[inline]
@@ -112,9 +110,8 @@ impl Keys {
     pub fn number(&mut self, key: &[Word]) -> u32 {
         let digest = digest(key);
         self.find_by(digest, key).unwrap_or_else(|| {
-            let number = self.ends.len() as u32;
-            self.words.extend_from_slice(key);
-            self.ends.push(self.words.len() as u32);
+            let number = self.words.len() as u32;
+            self.words.push(key.iter().copied());
             self.table.insert_unique(hash_of(&digest), digest | Entry::from(number), hash_of);
             number
         })
@@ -129,7 +126,7 @@ impl Keys {
     }
 
     pub fn bytes(&self) -> f64 {
-        (4 * (self.words.len() + self.ends.len()) + 20 * self.table.capacity()) as f64
+        (4 * (self.words.items().len() + self.words.len()) + 20 * self.table.capacity()) as f64
     }
 }
 

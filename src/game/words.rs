@@ -3,33 +3,28 @@
 //! A game asks the same things of the same few pools in state after state. So only arithmetic is
 //! done here; anything else goes to the evaluator once for each set of values of its names.
 
+use super::remembered::Remembered;
 use super::schedule::Explorer;
-use super::states::{Key, Keys, Word, small_number};
+use super::states::{Key, Word, small_number};
 use crate::distribution::{Operator, Outcome};
 use crate::lang::tree::{Binder, Form, Name, Node};
 use crate::odds::{At, Result};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// After so many misses, a node is remembered further only if that has been of use.
-const TRIAL: u32 = 100_000;
-
 #[derive(Clone, Default)]
 pub struct Registers {
     /// What each name stands for on the path at hand.
     pub(super) names: Vec<Word>,
-    /// A node's number and the words of its free names, and what each such key came to.
-    asked: Keys,
-    answers: Vec<Word>,
-    /// For each node, its hits and misses.
-    counts: Vec<[u32; 2]>,
+    /// By a node's number and the words of its free names.
+    asked: Remembered,
     /// The different members of each pool.
     members: FxHashMap<Word, Arc<[Word]>>,
 }
 
 impl Registers {
     pub fn bytes(&self) -> f64 {
-        self.asked.bytes() + (4 * self.answers.len() + 100 * self.members.len()) as f64
+        self.asked.bytes() + (100 * self.members.len()) as f64
     }
 }
 
@@ -39,7 +34,7 @@ impl Explorer<'_, '_> {
     pub(super) fn load(&mut self, state: u32) -> usize {
         let (prepared, registers) = (self.evaluator.prepared, &mut self.graph.registers);
         registers.names.resize(prepared.names.len(), 0);
-        registers.counts.resize(prepared.nodes, [0; 2]);
+
         let (definition, arguments) =
             self.graph.states.get(state).split_first().expect("a state has a definition");
         let parameters = &prepared.definitions[*definition as usize].parameters;
@@ -159,22 +154,16 @@ impl Explorer<'_, '_> {
 
     fn remembered(&mut self, node: &Node) -> Result<Word> {
         let registers = &mut self.graph.registers;
-        let [hits, misses] = &mut registers.counts[node.number as usize];
-        if *misses > TRIAL && *hits < *misses / 2 {
-            return self.ask(node);
-        }
+
         let mut key = Key::new();
         key.push(node.number);
         node.free.iter().for_each(|&name| key.push(registers.names[name as usize]));
-        if let Some(found) = registers.asked.find(&key) {
-            *hits = hits.saturating_add(1);
-            return Ok(registers.answers[found as usize]);
+        if let Some(word) = registers.asked.get(&key) {
+            return Ok(word);
         }
-        *misses += 1;
         let word = self.ask(node)?;
         if self.graph.words.is_known(word) {
-            self.graph.registers.asked.number(&key);
-            self.graph.registers.answers.push(word);
+            self.graph.registers.asked.insert(&key, word);
         }
         Ok(word)
     }

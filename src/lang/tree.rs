@@ -31,7 +31,7 @@ pub struct Node {
     pub has_tail_call: bool,
     /// Set where its results are worth remembering.
     pub memo: Option<Memo>,
-    /// Tells it from every other node, once the program is prepared.
+    /// Tells it from every other node of a definition, once the program is prepared.
     pub number: u32,
 }
 

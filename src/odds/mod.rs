@@ -16,6 +16,7 @@ pub(crate) use error::{At, Cause, FigureError, LocatedError, Result, Traits, Wit
 pub use error::{OddsError, OddsErrorKind};
 pub(crate) use evaluate::{
     Accuracy, Call, Cases, Decision, Evaluator, Findings, Need, Position, Value, Values, Wanted, Weighted,
+    with_values,
 };
 pub(crate) use prepare::{Listed, Prepared};
 pub(crate) use sample::{MOST_RUNS, Plan, Sampler};

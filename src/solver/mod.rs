@@ -26,6 +26,8 @@ const FIRST_BITS: u64 = 56;
 /// Beyond the digits asked for: that tail, and the summary's crude bounds.
 const EXTRA_BITS: u64 = 90;
 const MOST_TRIES_TO_DECIDE: usize = 4;
+/// Twice the depth has twice the outcomes on each side, with longer weights, so it takes this many times the work.
+const DEEPER: f64 = 8.0;
 const MOST_BITS: u64 = 1 << 17;
 const CHEAP_WORK: f64 = 3e5;
 /// How much work a try may take that is unlikely to help: a fraction of a second.
@@ -51,6 +53,26 @@ pub enum Settled<T> {
     No,
     /// Some row's fraction is needed, and is not known.
     OnlyAsDecimals,
+}
+
+/// What one attempt has come to.
+struct Tried<T> {
+    settled: Settled<T>,
+    /// Whether a case in a tail may have no meaning.
+    may_fail: bool,
+    /// The work that another attempt may take, if this one is not fully settled and that is not the usual.
+    allowance: Option<f64>,
+}
+
+impl<T> Settled<T> {
+    pub fn usable(self) -> Option<T> {
+        let (Self::Fully(answer) | Self::Partly(answer)) = self else { return None };
+        Some(answer)
+    }
+
+    fn tried(self, may_fail: bool) -> Tried<T> {
+        Tried { settled: self, may_fail, allowance: None }
+    }
 }
 
 /// Answers the questions of one program, and remembers what they share.
@@ -117,28 +139,20 @@ impl<'a> Solver<'a> {
         parameters: &[Outcome],
         judge: impl Fn(Vec<Decision>, Findings) -> Settled<T>,
     ) -> Result<T, OddsError> {
-        let mut closest = None;
-        for attempt in 0..MOST_TRIES_TO_DECIDE {
+        self.deepen(&self.prepared.questions[question], Cause::Unsettled, |solver, attempt| {
             // What is remembered would hide its decisions.
-            self.forget();
-            let spent = self.budget.spent();
-            match self.attempt(attempt, question, parameters, Need::Mean) {
-                Err(error) if closest.is_some() && !error.is_in_program() => break,
-                roll => roll.map_err(|error| self.error(&error))?,
-            };
-            let evaluator = &mut self.attempts[attempt].evaluator;
+            solver.forget();
+            solver.attempt(attempt, question, parameters, Need::Mean)?;
+            let evaluator = &mut solver.attempts[attempt].evaluator;
             let met = Vec::from_iter(std::mem::take(&mut evaluator.decisions).into_values());
-            match judge(met, evaluator.findings) {
-                Settled::Fully(answer) => return Ok(answer),
-                Settled::Partly(answer) => closest = Some(answer),
-                Settled::No | Settled::OnlyAsDecimals => {}
-            }
-            if closest.is_some() && self.budget.spent() - spent > HOPEFUL_WORK * self.patience() {
-                break;
-            }
-        }
-        let span = self.prepared.questions[question].span;
-        closest.ok_or_else(|| self.error(&LocatedError { span, cause: Cause::Unsettled }))
+            let settled = judge(met, evaluator.findings);
+            let allowance = match settled {
+                _ if attempt + 1 == MOST_TRIES_TO_DECIDE => 0.0,
+                Settled::Partly(_) => DEEPER * HOPEFUL_WORK,
+                _ => f64::INFINITY,
+            };
+            Ok(Tried { settled, may_fail: false, allowance: Some(allowance) })
+        })
     }
 
     /// The least outcome whose `at_most` reaches `share`, if that can be proved. A game need not be
@@ -180,101 +194,78 @@ impl<'a> Solver<'a> {
         judge: impl Fn(Listing) -> Settled<T>,
     ) -> Result<T, OddsError> {
         let node = self.roll_asked(question).map_err(|error| self.error(&error))?;
-        let (mut settled, mut tails_before) = (Settled::No, Vec::new());
-        for attempt in 0.. {
-            let (bits, spent) = (self.accuracy(attempt).bits, self.budget.spent());
-            let roll = self.attempt(attempt, question, parameters, Need::All);
-            let Attempt { evaluator, unexplored, .. } = &self.attempts[attempt];
+        let mut tails_before = Vec::new();
+        self.deepen(node, Cause::Unsettled, |solver, attempt| {
+            let roll = solver.attempt(attempt, question, parameters, Need::All)?;
+            let Attempt { evaluator, unexplored, .. } = &solver.attempts[attempt];
             let (findings, is_endless) = (evaluator.findings, unexplored.is_some());
-            let norm = || self.norm_bits(attempt, node);
-            let listing = roll.map(|roll| {
-                Some(
-                    Listing::new(roll?, findings.is_cut_off, norm, bits + 32)?
-                        .with_endless_states(is_endless),
-                )
-            });
-            let listing = match listing {
-                Ok(listing) => listing,
-                // Going deeper was our idea, so its limits are not the user's fault.
-                Err(error) if attempt > 1 && !error.is_in_program() => break,
-                Err(error)
-                    if matches!(settled, Settled::Fully(_) | Settled::Partly(_))
-                        && !error.is_in_program() =>
-                {
-                    break;
-                }
-                Err(error) => return Err(self.error(&error)),
-            };
-            let tails: Vec<_> = listing.iter().flat_map(Listing::tails).collect();
-            let is_listed = listing.is_some();
-            if !matches!(settled, Settled::Fully(_)) {
-                settled = listing.map_or(Settled::No, &judge);
-            }
+            let (norm, bits) = (|| solver.norm_bits(attempt, node), evaluator.accuracy.bits + 32);
+            let listing = roll.and_then(|roll| Listing::new(roll, findings.is_cut_off, norm, bits));
+            let (tails, is_listed) =
+                (Vec::from_iter(listing.iter().flat_map(Listing::tails)), listing.is_some());
+            let settled =
+                listing.map_or(Settled::No, |listing| judge(listing.with_endless_states(is_endless)));
             // A tail that starts further out each time will in the end overlap no row.
             let receding = tails != tails_before
                 && !tails.contains(&Interval::ANY)
                 && tails.iter().any(|tail| !tail.is_bounded());
-            let allowance = match settled {
-                Settled::Fully(_) if findings.may_fail => FOLLOWING_WORK,
-                Settled::Fully(_) => break,
-                Settled::Partly(_) if is_endless => break,
-                Settled::No if attempt == 0 && is_listed => f64::INFINITY,
-                Settled::No if attempt == 0 => MOST_WORK,
-                Settled::No | Settled::OnlyAsDecimals if receding => MOST_WORK,
-                Settled::No | Settled::Partly(_) if attempt < 4 => MOST_WORK / 10.0,
-                _ => HOPEFUL_WORK,
-            };
             tails_before = tails;
-            // Twice the depth has twice the outcomes on each side, with longer weights.
-            if 2 * bits > MOST_BITS || 8.0 * (self.budget.spent() - spent) > allowance * self.patience() {
-                break;
-            }
-        }
-        let cause = match settled {
-            Settled::Fully(answer) | Settled::Partly(answer) => return Ok(answer),
-            Settled::No => match self.attempts.iter().find_map(|attempt| attempt.unexplored.as_ref()) {
-                Some(error) => return Err(self.error(error)),
-                None => Cause::Unsettled,
-            },
-            Settled::OnlyAsDecimals => Cause::Inexact,
-        };
-        Err(self.error(&LocatedError { span: node.span, cause }))
+            let allowance = match settled {
+                Settled::Partly(_) if is_endless => Some(0.0),
+                Settled::No if attempt == 0 => (!is_listed).then_some(MOST_WORK),
+                Settled::No | Settled::OnlyAsDecimals if receding => Some(MOST_WORK),
+                _ => None,
+            };
+            Ok(Tried { settled, may_fail: findings.may_fail, allowance })
+        })
     }
 
-    /// Repeats `job` ever deeper, until it is settled or deeper would cost too much. `job` also tells whether a
-    /// case in a tail may have no meaning.
+    /// Repeats `job` ever deeper, until it is settled or deeper would cost too much.
     fn deepen<T>(
         &mut self,
         node: &Node,
-        unsettled: Cause,
-        mut job: impl FnMut(&mut Self, usize) -> odds::Result<(Settled<T>, bool)>,
+        mut unsettled: Cause,
+        mut job: impl FnMut(&mut Self, usize) -> odds::Result<Tried<T>>,
     ) -> Result<T, OddsError> {
-        let mut answer = None;
+        let (mut answer, mut is_whole) = (None, false);
         for attempt in 0.. {
             let spent = self.budget.spent();
-            let allowance = match job(self, attempt) {
-                Ok((Settled::Fully(found), false)) => return Ok(found),
-                Ok((Settled::Fully(found), true)) => {
-                    answer = Some(found);
-                    FOLLOWING_WORK
-                }
-                Ok(_) if answer.is_some() => break,
-                Ok(_) if attempt == 0 => f64::INFINITY,
-                Ok(_) if attempt < 4 => MOST_WORK / 10.0,
-                Ok(_) => HOPEFUL_WORK,
+            let Tried { settled, may_fail, allowance } = match job(self, attempt) {
                 // Going deeper was our idea, so its limits are not the user's fault.
                 Err(error) if (attempt > 1 || answer.is_some()) && !error.is_in_program() => break,
-                Err(error) => return Err(self.error(&error)),
+                tried => tried.map_err(|error| self.error(&error))?,
             };
+            let was_whole = is_whole;
+            is_whole |= matches!(settled, Settled::Fully(_));
+            let allowance = match (&settled, allowance) {
+                _ if is_whole => {
+                    if may_fail {
+                        FOLLOWING_WORK
+                    } else {
+                        0.0
+                    }
+                }
+                (_, Some(allowance)) => allowance,
+                (Settled::No, _) if attempt == 0 => f64::INFINITY,
+                (Settled::No | Settled::Partly(_), _) if attempt < 4 => MOST_WORK / 10.0,
+                _ => HOPEFUL_WORK,
+            };
+            if matches!(settled, Settled::OnlyAsDecimals) {
+                unsettled = Cause::Inexact;
+            }
+            if !was_whole {
+                answer = settled.usable().or(answer);
+            }
             if 2 * self.accuracy(attempt).bits > MOST_BITS
-                || 8.0 * (self.budget.spent() - spent) > allowance * self.patience()
+                || DEEPER * (self.budget.spent() - spent) >= allowance * self.patience()
             {
                 break;
             }
         }
-        answer.ok_or_else(|| match self.attempts.iter().find_map(|attempt| attempt.unexplored.as_ref()) {
-            Some(error) => self.error(error),
-            None => self.error(&LocatedError { span: node.span, cause: unsettled }),
+        let unexplored = self.attempts.iter().find_map(|attempt| attempt.unexplored.as_deref());
+        let unexplored = unexplored.filter(|_| unsettled != Cause::Inexact);
+        answer.ok_or_else(|| {
+            self.error(unexplored.unwrap_or(&LocatedError { span: node.span, cause: unsettled }))
         })
     }
 

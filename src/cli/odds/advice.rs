@@ -1,8 +1,8 @@
 //! `--advise`: the options of each decision that can come first, best first.
 
-use super::choices::{CUT_OFF, NO_DECISION, mean_cell, with_values};
+use super::choices::{CUT_OFF, NO_DECISION, mean_cell};
 use super::request::{Picture, Request};
-use crate::api::{Context, Ranked, Ranking, Rankings};
+use crate::api::{Context, Ranked, Ranking, Rankings, with_values};
 use crate::cli::output::Output;
 use crate::error::refuse;
 use crate::number::Precision;
@@ -38,8 +38,8 @@ pub fn report(request: &Request, context: &mut Context, output: &mut Output) -> 
                 page.extend([Block::Headline(format!("Take: {}", decision.options[0].text)), table(cells)]);
                 let is_alone = request.questions.len() * request.sweep.points() == 1;
                 let apart = [(!is_alone, &title), (rankings.decisions.len() > 1, &names)];
-                let lead =
-                    String::from_iter(apart.iter().filter(|own| own.0).map(|own| format!("{}: ", own.1)));
+                let labels = apart.into_iter().filter(|(differs, _)| *differs);
+                let lead = String::from_iter(labels.map(|(_, label)| format!("{label}: ")));
                 marks.extend(decision.options.iter().filter_map(|option| mark(&lead, option)));
             }
         }

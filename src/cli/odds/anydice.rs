@@ -2,7 +2,7 @@
 
 use super::flags::Flags;
 use super::{distributions, errors, summaries, wide};
-use crate::api::{AnyDice, Cap, Settings, Sweep, Text};
+use crate::api::{AnyDice, Cap, OddsError, Settings, Sweep, Text};
 use crate::cli::output::Output;
 use crate::error::refuse;
 use crate::report::{Block, Facts, Format};
@@ -11,6 +11,7 @@ use anyhow::Result;
 use clap::Arg;
 
 const MOST_NOTES: usize = 10;
+const SWITCHED: &str = "this is AnyDice's language, so it was run as by dicecalc anydice";
 /// The flags that only our own language can serve, as clap knows them.
 const OURS_ONLY: [&str; 8] = ["axes", "selection", "reach", "advise", "choices", "depth", "simulate", "seed"];
 
@@ -53,8 +54,11 @@ impl AnyDiceFlags {
 /// For a program that was given to `odds`.
 pub fn answer_instead(flags: &Flags, texts: &[Text], mut output: Output) -> Result<()> {
     check_flags(flags)?;
-    output.note("this is AnyDice's language, so it was run as by dicecalc anydice.".into());
-    answer(flags, texts, output)
+    output.note(format!("{SWITCHED}."));
+    answer(flags, texts, output).map_err(|error| match error.downcast_ref::<OddsError>() {
+        Some(error) => error.adding(&format!(" ({SWITCHED})")).into(),
+        None => error,
+    })
 }
 
 fn check_flags(flags: &Flags) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::request::{Picture, Request};
 use super::strategy_table;
-use crate::api::{Context, Held, Proved, ProvedDecision};
+use crate::api::{Context, Proved, ProvedDecision, with_values};
 use crate::cli::numbers::Numbers;
 use crate::cli::output::Output;
 use crate::error::refuse;
@@ -70,11 +70,6 @@ pub fn report(request: &Request, context: &mut Context, output: &mut Output) -> 
     ))
 }
 
-/// Such as `keep = [2, 2], n = 3`.
-pub fn with_values(names: &[(String, Held)]) -> String {
-    Vec::from_iter(names.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ")
-}
-
 /// An option's mean, or the means of its parts as a tuple.
 pub fn mean_cell(means: &[Proved]) -> Cell {
     match means {
@@ -88,9 +83,9 @@ pub fn mean_cell(means: &[Proved]) -> Cell {
 fn rows_of(decision: &ProvedDecision, mut lead: Row, numbers: Numbers) -> impl Iterator<Item = Row> {
     lead.extend([decision.place.as_str().into(), with_values(&decision.names).into()]);
     decision.options.iter().enumerate().map(move |(index, (text, means))| {
-        let own = [text.as_str().into(), u64::from(index == decision.taken).into(), mean_cell(means)];
+        let option = [text.as_str().into(), u64::from(index == decision.taken).into(), mean_cell(means)];
         let fraction = means.first().and_then(|mean| numbers.fraction_cells(mean.value.clone()));
-        [&lead[..], &own, &fraction.unwrap_or(vec![Cell::Empty; 2 * usize::from(numbers.exact)])].concat()
+        [&lead[..], &option, &fraction.unwrap_or(vec![Cell::Empty; 2 * usize::from(numbers.exact)])].concat()
     })
 }
 

@@ -86,27 +86,32 @@ fn natural_order(first: &Held, second: &Held) -> Ordering {
 /// their rules for the later names are the same.
 fn merged<'a>(decisions: &[&'a ProvedDecision], names: &[usize]) -> Vec<Rule<'a>> {
     let whole = Rule { decisions: decisions.to_vec() };
-    if names.is_empty() || decisions.iter().all(|own| own.options[own.taken].0 == whole.option()) {
+    if names.is_empty()
+        || decisions.iter().all(|decision| decision.options[decision.taken].0 == whole.option())
+    {
         return vec![whole];
     }
     let (name, later) = (names[0], &names[1..]);
     let mut rules: Vec<Rule> = Vec::new();
     let mut last_shape = None;
     for group in decisions.chunk_by(|first, second| first.names[name] == second.names[name]) {
-        let own = merged(group, later);
+        let of_group = merged(group, later);
         // A lone rule holds whatever the later names are, so their ranges need not match.
-        let later = if own.len() == 1 { &[] } else { later };
+        let later = if of_group.len() == 1 { &[] } else { later };
         let shape = group[0].names[name].1.number().map(|_| {
             let shape = |rule: &Rule<'a>| {
                 (rule.option(), Vec::from_iter(later.iter().map(|&name| rule.values(name))))
             };
-            Vec::from_iter(own.iter().map(shape))
+            Vec::from_iter(of_group.iter().map(shape))
         });
         if shape.is_some() && shape == last_shape {
-            let start = rules.len() - own.len();
-            rules[start..].iter_mut().zip(own).for_each(|(rule, more)| rule.decisions.extend(more.decisions));
+            let start = rules.len() - of_group.len();
+            rules[start..]
+                .iter_mut()
+                .zip(of_group)
+                .for_each(|(rule, more)| rule.decisions.extend(more.decisions));
         } else {
-            rules.extend(own);
+            rules.extend(of_group);
         }
         last_shape = shape;
     }

@@ -55,7 +55,9 @@ pub fn blocks(decisions: &[ProvedDecision], request: &Request, width: usize) -> 
         let conditions = Vec::from_iter(names.iter().map(|&name| rule.condition(name))).join(", ");
         let means = match is_even {
             true => (0..options.len()).map(|option| spread(rule, numbers, |_| Some(option))).collect(),
-            false => vec![spread(rule, numbers, |own| Some(own.taken)), spread(rule, numbers, runner_up)],
+            false => {
+                vec![spread(rule, numbers, |decision| Some(decision.taken)), spread(rule, numbers, runner_up)]
+            }
         };
         Line {
             position: if names.is_empty() { String::new() } else { format!("{}: ", visible(&conditions)) },
@@ -109,7 +111,9 @@ fn runner_up(decision: &ProvedDecision) -> Option<usize> {
 
 /// The least and the greatest mean that an `option` has within a rule.
 fn spread(rule: &Rule, numbers: Numbers, option: impl Fn(&ProvedDecision) -> Option<usize>) -> Phrase {
-    let each = Vec::from_iter(rule.decisions.iter().filter_map(|own| Some(&own.options[option(own)?].1)));
+    let each = Vec::from_iter(
+        rule.decisions.iter().filter_map(|decision| Some(&decision.options[option(decision)?].1)),
+    );
     let least = each.iter().reduce(|least, next| if roughly(next) < roughly(least) { next } else { least });
     let most = each.iter().reduce(|most, next| if roughly(next) > roughly(most) { next } else { most });
     let [least, most] = [least, most].map(|means| means.map_or(Vec::new(), |means| phrase(means, numbers)));
@@ -138,7 +142,7 @@ fn laid_out(headers: Vec<String>, lines: Vec<Line>, width: usize) -> Vec<Block> 
             .map(|column| widest(&|line| plain(&line.means[column]).width()).max(headers[column].width())),
     );
     let whole = widest(&|line| line.position.width() + line.option.width());
-    let fits = whole + widths.iter().map(|own| own + GUTTER).sum::<usize>() <= width;
+    let fits = whole + widths.iter().map(|width| width + GUTTER).sum::<usize>() <= width;
     let lead_width = if fits { whole } else { GUTTER + widest(&|line| line.option.width()) };
     let row = |lead: String, means: Vec<Phrase>| {
         let (mut spare, mut cells) = (lead_width - lead.width(), vec![Cell::from(lead)]);

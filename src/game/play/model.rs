@@ -3,15 +3,14 @@
 use crate::budget::{Budget, Limit};
 use crate::components::Components;
 use crate::game::graph::{Edge, Graph, Turn};
+use crate::lists::Lists;
 use crate::markov::absorbing::Move;
 
 #[derive(Clone)]
 pub struct Model<'g> {
     pub graph: &'g Graph,
     pub turns: Vec<Turn>,
-    /// Where each node's edges end.
-    ends: Vec<u32>,
-    edges: Vec<Edge>,
+    edges: Lists<Edge>,
     /// The strongly connected sets, each after all that it leads to.
     pub order: Components,
     /// Whether the nodes that best play never reaches are wanted too.
@@ -25,14 +24,13 @@ impl<'g> Model<'g> {
         rows: impl Iterator<Item = (Turn, E)>,
         keeps_all: bool,
     ) -> Self {
-        let (mut turns, mut ends, mut edges) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut turns, mut edges) = (Vec::new(), Lists::default());
         for (turn, row) in rows {
-            edges.extend(row);
+            edges.push(row);
             turns.push(turn);
-            ends.push(edges.len() as u32);
         }
         let mut model =
-            Self { graph, turns, ends, edges, order: Components::default(), keeps_all, is_two_sided: false };
+            Self { graph, turns, edges, order: Components::default(), keeps_all, is_two_sided: false };
         model.put_in_order();
         model.is_two_sided = model.has_both_sides();
         model
@@ -43,13 +41,12 @@ impl<'g> Model<'g> {
     }
 
     pub fn size(&self) -> usize {
-        self.edges.len()
+        self.edges.items().len()
     }
 
     #[inline]
     pub fn edges(&self, node: u32) -> &[Edge] {
-        &self.edges[node.checked_sub(1).map_or(0, |before| self.ends[before as usize]) as usize
-            ..self.ends[node as usize] as usize]
+        &self.edges[node as usize]
     }
 
     #[inline]
@@ -59,7 +56,7 @@ impl<'g> Model<'g> {
 
     /// The nodes that are wanted.
     pub fn nodes(&self) -> impl Iterator<Item = u32> {
-        self.order.iter().flatten().copied()
+        self.order.items().iter().copied()
     }
 
     pub fn is_loop(&self, members: &[u32]) -> bool {
@@ -79,7 +76,7 @@ impl<'g> Model<'g> {
     ) -> Result<(), Limit> {
         budget.count(30.0 * self.size() as f64)?;
         budget.check_memory(12.0 * self.size() as f64)?;
-        let (mut ends, mut edges, mut row) = (Vec::with_capacity(self.len()), Vec::new(), Vec::new());
+        let (mut edges, mut row) = (Lists::default(), Vec::new());
         let mut is_wanted = vec![false; self.len()];
         self.nodes().for_each(|node| is_wanted[node as usize] = true);
         for node in 0..self.len() as u32 {
@@ -87,17 +84,18 @@ impl<'g> Model<'g> {
             if self.turn(node) != Turn::Chance && !row.is_empty() {
                 filter(self, node, &mut row);
             }
-            edges.append(&mut row);
-            ends.push(edges.len() as u32);
+            edges.push(row.drain(..));
         }
-        (self.ends, self.edges) = (ends, edges);
+        self.edges = edges;
         self.put_in_order();
         Ok(())
     }
 
     /// Leaves out whole nodes, and the options that lead to them.
     pub fn retain_nodes(&mut self, is_kept: &[bool], budget: &mut Budget) -> Result<(), Limit> {
-        self.order = Components::of_singles(self.nodes().filter(|&node| is_kept[node as usize]));
+        let mut kept = Components::default();
+        kept.push(self.nodes().filter(|&node| is_kept[node as usize]));
+        self.order = kept;
         self.filter_options(budget, |_, _, options| {
             options.retain(|edge| edge.to == Move::END || is_kept[edge.to as usize])
         })

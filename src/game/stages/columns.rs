@@ -6,8 +6,9 @@
 
 use super::{Result, Staging, Stop};
 use crate::distribution::Operator;
+use crate::game::remembered::Remembered;
 use crate::game::schedule::Explorer;
-use crate::game::states::{Key, Keys, Word, ZERO, small_number};
+use crate::game::states::{Key, Word, ZERO, small_number};
 use crate::lang::tree::{Binder, Branch, Form, Name, Node};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -19,8 +20,6 @@ pub const YES: Word = ZERO + 1;
 pub const NO: Word = ZERO;
 /// No game has the memory to list so many outcomes.
 const FIRST_COLUMN: Vector = 0xf000_0000;
-/// After so many misses, a node is remembered further only if that has been of use.
-const TRIAL: u32 = 50_000;
 
 /// A step that is remembered by its operands.
 #[derive(Clone, Copy)]
@@ -44,28 +43,10 @@ pub struct Columns {
     names: Vec<Vector>,
     trail: Vec<(Name, Vector)>,
     by_operands: Remembered,
-    /// By a node's number and the vectors of its free names, with each node's hits and misses.
+    /// By a node's number and the vectors of its free names.
     by_names: Remembered,
-    counts: Vec<[u32; 2]>,
+
     words: usize,
-}
-
-#[derive(Default)]
-struct Remembered {
-    keys: Keys,
-    answers: Vec<Vector>,
-}
-
-impl Remembered {
-    fn get(&self, key: &[Word]) -> Option<Vector> {
-        self.keys.find(key).map(|found| self.answers[found as usize])
-    }
-
-    fn insert(&mut self, key: &[Word], answer: Vector) -> Vector {
-        self.keys.number(key);
-        self.answers.resize(self.keys.len(), answer);
-        answer
-    }
 }
 
 pub fn is_column(vector: Vector) -> bool {
@@ -73,8 +54,8 @@ pub fn is_column(vector: Vector) -> bool {
 }
 
 impl Columns {
-    pub fn new(names: usize, nodes: usize) -> Self {
-        Self { names: vec![FAILED; names], counts: vec![[0; 2]; nodes], ..Self::default() }
+    pub fn new(names: usize) -> Self {
+        Self { names: vec![FAILED; names], ..Self::default() }
     }
 
     pub fn vector(&mut self, words: Box<[Word]>) -> Vector {
@@ -122,7 +103,7 @@ impl Columns {
     }
 
     pub fn bytes(&self) -> f64 {
-        4.0 * self.words as f64 + 1.1 * (self.by_operands.keys.bytes() + self.by_names.keys.bytes())
+        4.0 * self.words as f64 + self.by_operands.bytes() + self.by_names.bytes()
     }
 }
 
@@ -138,14 +119,9 @@ impl Staging<'_, '_, '_> {
         if key[1..].iter().all(|&vector| vector < FIRST_COLUMN) {
             return word_of(self.explorer, node, &key[1..]);
         }
-        let [hits, misses] = &mut self.columns.counts[node.number as usize];
-        if *misses > TRIAL && *hits < *misses / 2 {
-            return self.work_out(node, &key[1..]);
-        } else if let Some(found) = self.columns.by_names.get(&key) {
-            *hits = hits.saturating_add(1);
+        if let Some(found) = self.columns.by_names.get(&key) {
             return found;
         }
-        *misses += 1;
         let vector = self.work_out(node, &key[1..]);
         self.columns.by_names.insert(&key, vector)
     }

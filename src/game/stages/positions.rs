@@ -75,7 +75,7 @@ impl Explorer<'_, '_> {
 
     fn staged<T>(&mut self, span: Span, work: impl FnOnce(&mut Staging) -> T) -> T {
         let prepared = self.evaluator.prepared;
-        let (columns, plans) = (Columns::new(prepared.names.len(), prepared.nodes), Default::default());
+        let (columns, plans) = (Columns::new(prepared.names.len()), Default::default());
         let mut staging = Staging { explorer: self, span, columns, plans, turns: Vec::new(), reserved: 0.0 };
         let (result, reserved) = (work(&mut staging), staging.reserved);
         self.evaluator.budget.reserve(-reserved);

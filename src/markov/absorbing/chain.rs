@@ -1,14 +1,13 @@
 //! A chain with ends.
 
 use crate::components::Components;
+use crate::lists::Lists;
 use num_bigint::BigInt;
 
 /// It starts in state 0, and every state can be reached from there.
 #[derive(Default)]
 pub struct Absorbing {
-    moves: Vec<Move>,
-    /// Where the moves of each state end.
-    ends: Vec<u32>,
+    moves: Lists<Move>,
 }
 
 /// Its chance is in proportion to its weight, among the moves of its state.
@@ -32,15 +31,13 @@ impl Move {
 
 impl Absorbing {
     pub fn push(&mut self, moves: impl IntoIterator<Item = Move>) {
-        self.moves.extend(moves);
-        self.ends.push(self.moves.len() as u32);
+        self.moves.push(moves);
     }
 
     /// Gives each move the label that `label` finds for it and its state.
     pub fn relabel<E>(&mut self, mut label: impl FnMut(usize, &Move) -> Result<u32, E>) -> Result<(), E> {
-        let mut start = 0;
-        for (state, &end) in self.ends.iter().enumerate() {
-            for step in &mut self.moves[std::mem::replace(&mut start, end as usize)..end as usize] {
+        for state in 0..self.states() {
+            for step in &mut self.moves[state] {
                 step.label = label(state, step)?;
             }
         }
@@ -48,17 +45,16 @@ impl Absorbing {
     }
 
     pub fn states(&self) -> usize {
-        self.ends.len()
+        self.moves.len()
     }
 
     pub fn all_moves(&self) -> &[Move] {
-        &self.moves
+        self.moves.items()
     }
 
     #[inline]
     pub fn moves(&self, state: usize) -> &[Move] {
-        &self.moves
-            [state.checked_sub(1).map_or(0, |before| self.ends[before]) as usize..self.ends[state] as usize]
+        &self.moves[state]
     }
 
     /// The strongly connected sets, by the moves that are `followed`.

@@ -35,6 +35,11 @@ struct Candidate {
     text: String,
 }
 
+/// Such as `keep = [2, 2], n = 3`.
+pub fn with_values(names: &[(String, Outcome)]) -> String {
+    Vec::from_iter(names.iter().map(|(name, value)| format!("{name} = {value}"))).join(", ")
+}
+
 impl Evaluator<'_> {
     pub(super) fn best(&mut self, node: &Node, decision: &tree::Decision, need: Need) -> Result<Values> {
         let (need, misses) = (if need.is_summary() { need } else { Need::All }, self.calls.misses);
@@ -140,10 +145,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Such as `keep = [2, 2], n = 3`.
     fn with_values(&self, names: &[Name]) -> String {
-        Vec::from_iter(self.named_values(names).iter().map(|(name, value)| format!("{name} = {value}")))
-            .join(", ")
+        with_values(&self.named_values(names))
     }
 
     /// Runs `visit` with the clauses' names bound in each different way that passes their

@@ -8,8 +8,7 @@ const AGAIN: Name = Name::MAX;
 #[derive(Default)]
 pub struct Memos {
     pub count: usize,
-    /// How many nodes have been given their numbers.
-    pub nodes: usize,
+
     /// The pools that the enclosing asks name. They differ every time.
     asked: Vec<Name>,
 }
@@ -23,7 +22,6 @@ impl Memos {
 
     /// `node` is met once for each set of values of the `varying` names.
     pub fn mark(&mut self, node: &mut Node, varying: &[Name]) {
-        (node.number, self.nodes) = (self.nodes as u32, self.nodes + 1);
         let is_work = |part: &Node| {
             matches!(part.form, Form::Call { .. } | Form::Each { .. } | Form::Entry { last: Some(_), .. })
         };

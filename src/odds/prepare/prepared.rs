@@ -25,7 +25,7 @@ pub struct Prepared {
     pub(crate) controlling: Names,
     pub(crate) stages: Stages,
     pub(crate) memos: usize,
-    pub(crate) nodes: usize,
+
     /// How deep evaluation can nest.
     pub(crate) levels: usize,
     pub(crate) listed: Listed,
@@ -105,9 +105,16 @@ impl Prepared {
         } else {
             stages::find(&mut definitions, &program.parameters)
         };
-        let (names, nodes, memos) = (asks.names, memos.nodes, memos.count);
-        Ok(Self { program, definitions, questions, names, controlling, stages, memos, nodes, levels, listed })
+        let mut count = 0;
+        definitions.iter_mut().for_each(|definition| number(&mut definition.body, &mut count));
+        let (names, memos) = (asks.names, memos.count);
+        Ok(Self { program, definitions, questions, names, controlling, stages, memos, levels, listed })
     }
+}
+
+fn number(node: &mut Node, count: &mut u32) {
+    (node.number, *count) = (*count, *count + 1);
+    node.form.parts_mut().into_iter().for_each(|(_, part)| number(part, count));
 }
 
 fn levels(node: &Node, definitions: &[usize]) -> usize {

@@ -37,7 +37,7 @@ impl<'a> Solver<'a> {
                 let mut formula = Formula::new(solver.subject(attempt, parameters), levels);
                 (formula.value(node), formula.subject.may_fail)
             });
-            Ok((value?.map_or(Settled::No, &judge), may_fail))
+            Ok(value?.map_or(Settled::No, &judge).tried(may_fail))
         })
     }
 
@@ -52,7 +52,7 @@ impl<'a> Solver<'a> {
         self.deepen(node, FigureError::UnsettledPercentile.into(), |solver, attempt| {
             let mut subject = solver.subject(attempt, parameters);
             let found = subject.quantiles(node, shares)?;
-            Ok((found.map_or(Settled::No, Settled::Fully), subject.may_fail))
+            Ok(found.map_or(Settled::No, Settled::Fully).tried(subject.may_fail))
         })
     }
 
@@ -68,7 +68,7 @@ impl<'a> Solver<'a> {
         let node = &self.prepared.questions[question];
         self.deepen(node, Cause::Unsettled, |solver, attempt| {
             let mut subject = solver.subject(attempt, parameters);
-            let Some(tuples) = subject.roll(node, Need::All)? else { return Ok((Settled::No, false)) };
+            let Some(tuples) = subject.roll(node, Need::All)? else { return Ok(Settled::No.tried(false)) };
             let each = margins(&tuples).into_iter().map(|margin| {
                 let Some(numbers) = margin.numbers() else { return Some(None) };
                 let summary = Summary::new(subject.enclosed(node, &numbers)?, numbers.interval());
@@ -77,7 +77,7 @@ impl<'a> Solver<'a> {
                     shares.iter().map(|share| numbers.quantile(share)).collect::<Option<_>>()?,
                 )))
             });
-            Ok((each.collect::<Option<_>>().map_or(Settled::No, &judge), subject.may_fail))
+            Ok(each.collect::<Option<_>>().map_or(Settled::No, &judge).tried(subject.may_fail))
         })
     }
 

@@ -37,7 +37,7 @@ pub struct Context<'a> {
     /// The values of each axis, as the evaluator holds them.
     values: Vec<Vec<Outcome>>,
     settings: Settings,
-    pub demand: Demand,
+    demand: Demand,
     solver: Solver<'a>,
 }
 
@@ -77,6 +77,10 @@ impl<'a> Context<'a> {
             demand: Demand::Everything,
             solver: Solver::new(&program.prepared, settings, budget),
         })
+    }
+
+    pub fn set_demand(&mut self, demand: Demand) {
+        (self.demand, self.solver.is_brief) = (demand, matches!(demand, Demand::Table { .. }));
     }
 
     /// A question's distribution at each point. With `summarise`, its summary is proved too.

@@ -13,7 +13,7 @@ use crate::lang::Span;
 use crate::lang::kind::Kind;
 use crate::lang::tree::Definition;
 use crate::markov::absorbing::{Absorbing, Move};
-use crate::odds::{Accuracy, At, Cause, LocatedError, Need, Result, Values, Wanted};
+use crate::odds::{Accuracy, At, Cause, Floats, LocatedError, Need, Result, Values, Wanted};
 use rustc_hash::FxHashSet;
 
 pub const MOST_STATES: usize = 20_000_000;
@@ -21,6 +21,8 @@ pub const MOST_STATES: usize = 20_000_000;
 /// game with decisions as much again.
 const MOST_FULLNESS: f64 = 0.12;
 const MOST_FULLNESS_FOR_PLAY: f64 = 0.45;
+/// The memory that a game would need is counted up to so many times the limit.
+const MOST_FORESEEN: f64 = 8.0;
 /// A chain copies long weights only once, so this share of them need not count.
 const SPARED_OF_LISTED: f64 = 0.7;
 const FIRST_HORIZON: usize = 256;
@@ -47,6 +49,16 @@ enum Pause {
     Deep,
 }
 
+/// What is done with the positions that start a turn.
+enum Stages {
+    /// They are left aside, to be solved by stages.
+    Awaiting(Floats, Vec<State>),
+    /// They are explored like any other state, since more is wanted than stages can give.
+    TooLittle,
+    /// They are solved, or stages do not fit the game.
+    Done,
+}
+
 pub struct Search {
     pub span: Span,
     pub game: usize,
@@ -56,10 +68,7 @@ pub struct Search {
     pub is_after_a_decision: bool,
     /// Whether a decision or a negated move has been found.
     needs_play: bool,
-    /// The positions that are left to be solved by stages; none if they are explored like any other state.
-    entries: Option<Vec<State>>,
-    /// Whether more is wanted than stages can give.
-    wants_more: bool,
+    stages: Stages,
 
     /// The states in the order in which they were found.
     pub found: Found,
@@ -81,16 +90,19 @@ pub struct Search {
 
 impl Search {
     pub fn new(wanted: &Wanted, definition: &Definition, start: Vec<Edge>, accuracy: Accuracy) -> Self {
-        let by_stages =
-            accuracy.tries_doubles && (wanted.need == Need::Mean || definition.body.kind.is_yes_or_no());
+        let stages = match accuracy.floats {
+            Some(floats) if wanted.need == Need::Mean => Stages::Awaiting(floats, Vec::new()),
+            // A list of outcomes leaves out no more than 10⁻¹², which is about what doubles leave open.
+            Some(_) if definition.body.kind.is_yes_or_no() => Stages::Awaiting(Floats::Pairs, Vec::new()),
+            _ => Stages::TooLittle,
+        };
         let mut found = Found::default();
         start.iter().filter_map(Edge::target).for_each(|state| found.insert(state));
         Self {
             span: wanted.span,
             is_after_a_decision: wanted.is_after_a_decision,
             needs_play: false,
-            entries: by_stages.then(Vec::new),
-            wants_more: !by_stages,
+            stages,
             game: definition.game.expect("it recurs"),
             kind: definition.body.kind.clone(),
             start,
@@ -119,8 +131,9 @@ impl Explorer<'_, '_> {
         let wanted = self.evaluator.accuracy.bits as f64;
         while let Some(pause) = self.explore(search)? {
             if search.explored == search.found.len()
-                && let Some(entries) = search.entries.take().filter(|entries| !entries.is_empty())
-                && !self.solve_positions(&entries, search.span)?
+                && let Stages::Awaiting(floats, entries) = std::mem::replace(&mut search.stages, Stages::Done)
+                && !entries.is_empty()
+                && !self.solve_positions(&entries, floats, search.span)?
             {
                 search.explored = 0;
                 continue;
@@ -197,10 +210,17 @@ impl Explorer<'_, '_> {
                     return Ok(Some(pause));
                 }
             }
-            if search.explored == SMALL && search.wants_more {
+            if search.explored == SMALL && matches!(search.stages, Stages::TooLittle) {
                 let entries = Vec::from_iter(search.found.iter().filter(|&state| self.is_entry(state)));
-                if self.needs_stages(&entries, search.span) {
-                    return Err(LocatedError::at(search.span, Cause::OnlyByStages));
+                let room = MOST_FULLNESS_FOR_PLAY * self.evaluator.budget.most_bytes();
+                if let Some(bytes) = self
+                    .plain_bytes(&entries, MOST_FORESEEN * room, search.span)
+                    .filter(|&bytes| bytes > room)
+                {
+                    return Err(LocatedError::at(
+                        search.span,
+                        Cause::OnlyByStages { bytes: bytes / MOST_FULLNESS_FOR_PLAY },
+                    ));
                 }
             }
             if search.explored % 1024 == 1023 {
@@ -211,7 +231,7 @@ impl Explorer<'_, '_> {
                 }
             }
             if self.is_entry(state)
-                && let Some(entries) = &mut search.entries
+                && let Stages::Awaiting(_, entries) = &mut search.stages
                 && self.graph.row(state).is_empty()
             {
                 entries.push(state);

@@ -20,6 +20,9 @@ const SMALL: i64 = 1 << 30;
 pub const ZERO: Word = SMALL as Word;
 /// Any other outcome is packed as this plus its place in a list.
 const LISTED: Word = 1 << 31;
+/// No game has the memory to list so many outcomes, so the words from here on are free for other uses.
+pub const SPARE: Word = LISTED + SPARE_WORDS;
+const SPARE_WORDS: Word = 1 << 30;
 
 #[derive(Clone, Default)]
 pub struct Words {
@@ -137,10 +140,10 @@ fn digest(key: &[Word]) -> Entry {
     let bits = (80 / (key.len() - 1).max(1)).min(32);
     let (mut packed, mut excess) = (0, u64::from(key[0]) >> FIRST_BITS);
     for &word in &key[1..] {
-        // Small numbers of either sign and early places in the list all get short codes.
+        // Small numbers of either sign, early places in the list and early spare words all get short codes.
         let code = match small_number(word) {
             Some(number) => ((number << 1) ^ (number >> 63)) as u64 * 2,
-            None => u64::from(word - LISTED) * 2 + 1,
+            None => u64::from(word % SPARE_WORDS) * 4 + 1 + 2 * u64::from(word >= SPARE),
         };
         (packed, excess) = (packed << bits | Entry::from(code), excess | code >> bits);
     }
@@ -172,7 +175,7 @@ mod tests {
             let first = arguments + (random.below(2) << 15);
             let mut word = || {
                 let size = (1 << random.below(30)) - random.below(2) as Word;
-                [ZERO + size, ZERO - size, LISTED + size][random.below(3)]
+                [ZERO + size, ZERO - size, LISTED + size, SPARE + size][random.below(4)]
             };
             let key = Vec::from_iter([first as Word].into_iter().chain((0..arguments).map(|_| word())));
             assert_eq!(keys.number(&key) as usize, seen.insert_full(key).0);

@@ -17,6 +17,8 @@ pub struct OddsError {
     pub(crate) has_fix: bool,
     /// Whether the question has a meaning, and is only too much to work out.
     pub(crate) is_for_size: bool,
+    /// About the limit on memory that would do, where that is known.
+    pub(crate) bytes_needed: Option<f64>,
     pub(crate) traits: Traits,
 }
 
@@ -116,8 +118,11 @@ pub(crate) enum Cause {
         /// Whether that argument has no say in how the game goes on.
         only_counts: bool,
     },
-    /// Its states would not fit in memory, and stages cannot give what is asked.
-    OnlyByStages,
+    /// Its states would not fit in memory, and stages cannot give what is asked. With about the limit on
+    /// memory that would do, which is infinite if it is far off.
+    OnlyByStages {
+        bytes: f64,
+    },
     TooLongToList,
     SimulatedDecision,
     /// A simulation's `given` holds about once in so many tries, or less often.
@@ -171,7 +176,7 @@ impl Cause {
         use Cause::{OnlyByStages, TooLongToList, TooManyStates};
         matches!(
             self,
-            Self::EvalError(EvalError::Limit(_)) | TooManyStates { .. } | OnlyByStages | TooLongToList
+            Self::EvalError(EvalError::Limit(_)) | TooManyStates { .. } | OnlyByStages { .. } | TooLongToList
         )
     }
 }
@@ -240,7 +245,15 @@ impl OddsError {
     }
 
     pub(crate) fn unplaced(kind: OddsErrorKind, message: String) -> Self {
-        Self { kind, message, place: None, has_fix: false, is_for_size: false, traits: Traits::default() }
+        Self {
+            kind,
+            message,
+            place: None,
+            has_fix: false,
+            is_for_size: false,
+            bytes_needed: None,
+            traits: Traits::default(),
+        }
     }
 
     pub(crate) fn placed(self, span: Span, source: &Source) -> Self {
@@ -261,7 +274,8 @@ impl OddsError {
         let (kind, message) = messages::of_cause(cause);
         let is_for_size =
             cause.is_for_size() || matches!(cause, Cause::Unsettled | Cause::Figure(FigureError::Unsettled));
-        Self { is_for_size, ..Self::unplaced(kind, message) }.placed(*span, source)
+        let bytes_needed = if let Cause::OnlyByStages { bytes } = cause { Some(*bytes) } else { None };
+        Self { is_for_size, bytes_needed, ..Self::unplaced(kind, message) }.placed(*span, source)
     }
 }
 

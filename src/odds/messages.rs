@@ -3,7 +3,7 @@
 use super::error::{Cause, FigureError, OddsErrorKind, Within};
 use crate::budget::{Limit, MOST_OUTCOMES};
 use crate::distribution::{EvalError, Outcome};
-use crate::lang::kind::{SYMBOL, TUPLE};
+use crate::lang::kind::{Kind, SYMBOL, TUPLE};
 use crate::lang::{Misuse, Role};
 use crate::pool::{MOST_DICE, MOST_SIDES};
 use crate::text::{clip, counted, grouped};
@@ -106,11 +106,11 @@ pub fn of_cause(cause: &Cause) -> (OddsErrorKind, String) {
                     "this game is past the limit on states by the time it reaches {last}; make it smaller, and clamp an argument that can overshoot, as in max(0, health - damage)"
                 ),
             ),
-                        Cause::OnlyByStages => (
-                OddsErrorKind::MemoryLimit,
-                "this game has too many positions to keep every roll of each; ask only for mean(…) or for advice, \
-                 to 10 digits or fewer and with no fractions".into(),
-            ),
+                        Cause::OnlyByStages { .. } => (
+OddsErrorKind::MemoryLimit,
+"this game has too many positions to keep every roll of each; ask only for the mean(…) of its call or for \
+             advice, to 25 digits or fewer and with no fractions".into(),
+),
             Cause::TooLongToList => (
                 OddsErrorKind::TooLongToList,
                 "this game runs too long to list its outcomes; compare it with a number, or ask \
@@ -209,7 +209,12 @@ fn of_misuse(Misuse { role, found }: &Misuse) -> (OddsErrorKind, String) {
         (Role::Pool | Role::Source, Some(value)) => of_eval_error(&EvalError::NotAPool(value)),
         (Role::Ordered, Some(value)) => of_eval_error(&EvalError::NoOrder(value)),
         (_, Some(value)) => of_eval_error(&EvalError::NotANumber(value)),
-        (Role::Pool | Role::Source, None) => (OddsErrorKind::Undefined, not_a_pool(sort, is_tuple)),
+        (Role::Pool | Role::Source, None) if *found == Kind::PART => (
+OddsErrorKind::Undefined,
+"a pool is needed here, but a part of a tuple is one value; a pool in a tuple becomes its total, so give it a \
+ name or an argument of its own".into(),
+),
+(Role::Pool | Role::Source, None) => (OddsErrorKind::Undefined, not_a_pool(sort, is_tuple)),
         (_, None) => (OddsErrorKind::Undefined, not_a_number(sort, (!is_tuple).then(|| "\"hit\"".into()))),
     }
 }

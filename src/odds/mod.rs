@@ -15,8 +15,8 @@ mod tests;
 pub(crate) use error::{At, Cause, FigureError, LocatedError, Result, Traits, Within};
 pub use error::{OddsError, OddsErrorKind};
 pub(crate) use evaluate::{
-    Accuracy, Call, Cases, Decision, Evaluator, Findings, Need, Position, Value, Values, Wanted, Weighted,
-    with_values,
+    Accuracy, Call, Cases, Decision, Evaluator, Findings, Floats, Need, Position, Value, Values, Wanted,
+    Weighted, with_values,
 };
-pub(crate) use prepare::{Listed, Prepared};
+pub(crate) use prepare::{Entry, Listed, Prepared};
 pub(crate) use sample::{MOST_RUNS, Plan, Sampler};

@@ -14,8 +14,8 @@ use crate::lang::tree::{Binder, Name, Node};
 use crate::listing::{Listing, Summary};
 use crate::number::{Fraction, Precision};
 use crate::odds::{
-    self, Accuracy, At, Cause, Decision, Evaluator, FigureError, Findings, LocatedError, Need, OddsError,
-    Prepared,
+    self, Accuracy, At, Cause, Decision, Evaluator, FigureError, Findings, Floats, Listed, LocatedError,
+    Need, OddsError, Prepared,
 };
 use crate::parallel::with_stack_for;
 use crate::pool::Depth;
@@ -29,6 +29,8 @@ const MOST_TRIES_TO_DECIDE: usize = 4;
 /// Twice the depth has twice the outcomes on each side, with longer weights, so it takes this many times the work.
 const DEEPER: f64 = 8.0;
 const MOST_BITS: u64 = 1 << 17;
+const MOST_DIGITS_OF_DOUBLES: u32 = 10;
+const MOST_DIGITS_OF_PAIRS: u32 = 25;
 const CHEAP_WORK: f64 = 3e5;
 /// How much work a try may take that is unlikely to help: a fraction of a second.
 const HOPEFUL_WORK: f64 = 3e8;
@@ -81,6 +83,8 @@ pub struct Solver<'a> {
     prepared: &'a Prepared,
     settings: Settings,
     pub budget: Budget,
+    /// Whether only a table's few digits will be shown.
+    pub is_brief: bool,
     /// One for each depth that has been tried.
     attempts: Vec<Attempt<'a>>,
     /// The graph of the games, for as long as it serves every depth.
@@ -99,7 +103,7 @@ struct Attempt<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(prepared: &'a Prepared, settings: Settings, budget: Budget) -> Self {
-        Self { prepared, settings, budget, attempts: Vec::new(), graph: Graph::default() }
+        Self { prepared, settings, budget, is_brief: false, attempts: Vec::new(), graph: Graph::default() }
     }
 
     /// Like [`Self::answer`], but lists no outcome that the mean and variance can do without.
@@ -233,6 +237,7 @@ impl<'a> Solver<'a> {
             let Tried { settled, may_fail, allowance } = match job(self, attempt) {
                 // Going deeper was our idea, so its limits are not the user's fault.
                 Err(error) if (attempt > 1 || answer.is_some()) && !error.is_in_program() => break,
+                Err(error) if attempt > 0 && matches!(error.cause, Cause::OnlyByStages { .. }) => break,
                 tried => tried.map_err(|error| self.error(&error))?,
             };
             let was_whole = is_whole;
@@ -256,9 +261,12 @@ impl<'a> Solver<'a> {
             if !was_whole {
                 answer = settled.usable().or(answer);
             }
-            if 2 * self.accuracy(attempt).bits > MOST_BITS
-                || DEEPER * (self.budget.spent() - spent) >= allowance * self.patience()
-            {
+            let mut next = DEEPER * (self.budget.spent() - spent);
+            // An answer from stages is not worth improving state by state, unless the game is small.
+            if answer.is_some() && self.floats(attempt + 1).is_none() {
+                next += DEEPER * self.attempts[attempt].evaluator.findings.spared_work;
+            }
+            if 2 * self.accuracy(attempt).bits > MOST_BITS || next >= allowance * self.patience() {
                 break;
             }
         }
@@ -289,8 +297,22 @@ impl<'a> Solver<'a> {
             bits,
             summary_bits,
             exact_work,
-            tries_doubles: attempt == 0 && !self.settings.exact,
+            floats: self.floats(attempt),
         }
+    }
+
+    /// Stages are tried in the shortest numbers that should do, and then in longer ones.
+    fn floats(&self, attempt: usize) -> Option<Floats> {
+        let digits = match self.settings.precision {
+            _ if self.settings.exact || self.prepared.listed == Listed::All => return None,
+            _ if self.is_brief => 0,
+            Precision::Digits(digits) => digits,
+            Precision::Double => MOST_DIGITS_OF_PAIRS,
+        };
+        // Advice also shows the differences between means, which have fewer digits right.
+        let of_doubles = MOST_DIGITS_OF_DOUBLES / if self.prepared.listed == Listed::First { 2 } else { 1 };
+        let all = [(Floats::Doubles, of_doubles), (Floats::Pairs, MOST_DIGITS_OF_PAIRS)];
+        all.into_iter().filter(|&(_, most)| digits <= most).nth(attempt).map(|(floats, _)| floats)
     }
 
     /// The question's distribution at one depth. None if that leaves open whether its `given` ever holds.

@@ -5,6 +5,9 @@ use crate::cli::failure::Failure;
 use crate::cli::numbers::Numbers;
 use crate::number::Precision;
 
+/// The memory that a game needs is only estimated, so this many times as much is suggested.
+const SPARE_MEMORY: f64 = 1.5;
+
 pub fn explain(error: &OddsError) -> Failure {
     Failure::wrong_call(match error.kind() {
         UnknownName(name) => error.adding(&format!(" or --for {name}=1..10")),
@@ -19,6 +22,8 @@ pub fn with_remedies(error: &OddsError, numbers: Numbers, can_simulate: impl FnO
     let is_open = matches!(kind, Unsettled | Inexact);
     // No number of digits or of runs finds a mean that may be infinite.
     let may_lack_a_mean = *kind == Unsettled && traits.has_open_power && (traits.explodes || traits.is_game);
+    let bytes = error.bytes_needed.map(|bytes| format!(" {}GB", (SPARE_MEMORY * bytes / 1e9).ceil()));
+    let more_memory = format!("allow more with --memory-limit{}", bytes.unwrap_or_default());
     let remedies = [
         (*kind == Inexact, "leave out --exact"),
         (
@@ -28,7 +33,7 @@ pub fn with_remedies(error: &OddsError, numbers: Numbers, can_simulate: impl FnO
         (is_open && traits.explodes, "limit the explosions with --depth"),
         (is_open && traits.is_game, "make the game stop after some number of turns"),
         (*kind == WorkLimit, "wait longer with --work-limit SECONDS"),
-        (*kind == MemoryLimit, "allow more with --memory-limit"),
+        (*kind == MemoryLimit && error.bytes_needed.is_none_or(f64::is_finite), &more_memory),
         (error.is_for_size && !may_lack_a_mean && can_simulate(), "get an estimate with --simulate 10000"),
     ];
     let remedies: Vec<_> = remedies.iter().filter(|remedy| remedy.0).map(|remedy| remedy.1).collect();

@@ -159,7 +159,7 @@ impl Flags {
         request.cap().into_iter().for_each(|cap| output.note_if_rows_only(cap));
         let settings = Settings { cap: depth, precision: numbers.precision, exact: numbers.exact };
         let mut context = Context::new(&program, &request.sweep, settings, output.budget.clone())?;
-        context.demand = demand(&request, output.format());
+        context.set_demand(demand(&request, output.format()));
         let report = if let Some(plan) = simulation {
             simulated::report(&request, plan, self.summary, &mut context, &mut output)
         } else if self.advise {

@@ -8,18 +8,17 @@ use super::{Result, Staging, Stop};
 use crate::distribution::Operator;
 use crate::game::remembered::Remembered;
 use crate::game::schedule::Explorer;
-use crate::game::states::{Key, Word, ZERO, small_number};
+use crate::game::states::{Key, SPARE, Word, ZERO, small_number};
 use crate::lang::tree::{Binder, Branch, Form, Name, Node};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub type Vector = Word;
 /// In a lane, it stands for an error. That matters only if play can get there.
-pub const FAILED: Word = Word::MAX;
+pub const FAILED: Word = SPARE;
 pub const YES: Word = ZERO + 1;
 pub const NO: Word = ZERO;
-/// No game has the memory to list so many outcomes.
-const FIRST_COLUMN: Vector = 0xf000_0000;
+const FIRST_COLUMN: Vector = SPARE + 1;
 
 /// A step that is remembered by its operands.
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ pub struct Columns {
 }
 
 pub fn is_column(vector: Vector) -> bool {
-    (FIRST_COLUMN..FAILED).contains(&vector)
+    vector >= FIRST_COLUMN
 }
 
 impl Columns {
@@ -116,7 +115,7 @@ impl Staging<'_, '_, '_> {
         let mut key = Key::new();
         key.push(node.number);
         key.extend(node.free.iter().map(|&name| self.columns.names[name as usize]));
-        if key[1..].iter().all(|&vector| vector < FIRST_COLUMN) {
+        if key[1..].iter().all(|&vector| vector < SPARE) {
             return word_of(self.explorer, node, &key[1..]);
         }
         if let Some(found) = self.columns.by_names.get(&key) {
@@ -136,7 +135,7 @@ impl Staging<'_, '_, '_> {
                 })
             }
             Form::Chain { first, steps } => {
-                (0..).zip(steps).fold(self.vector(first), |left, (place, (operator, right))| {
+                (ZERO..).zip(steps).fold(self.vector(first), |left, (place, (operator, right))| {
                     let operands = [left, self.vector(right), place];
                     self.step(Step::Operator as Word + node.number, operands, |explorer, [left, right, _]| {
                         apply(explorer, left, *operator, right)
@@ -184,7 +183,7 @@ impl Staging<'_, '_, '_> {
             return value;
         }
         binder.names().into_iter().fold(value, |_, &name| {
-            let part = self.step(Step::Part as Word, [value, name, 0], |explorer, [value, ..]| {
+            let part = self.step(Step::Part as Word, [value, ZERO + name, ZERO], |explorer, [value, ..]| {
                 let is_bound = value != FAILED && explorer.bind(binder, value, source).is_ok();
                 if is_bound { explorer.graph.registers.names[name as usize] } else { FAILED }
             });
@@ -195,7 +194,7 @@ impl Staging<'_, '_, '_> {
 
     pub(super) fn truth(&mut self, condition: &Node) -> Vector {
         let value = self.vector(condition);
-        self.step(Step::Truth as Word, [value, 0, 0], |_, [value, ..]| {
+        self.step(Step::Truth as Word, [value, ZERO, ZERO], |_, [value, ..]| {
             small_number(value).map_or(FAILED, |number| NO + Word::from(number != 0))
         })
     }
@@ -215,14 +214,14 @@ impl Staging<'_, '_, '_> {
     pub(super) fn add(&mut self, left: Vector, right: Vector, subtracts: bool) -> Vector {
         let (step, operator) =
             if subtracts { (Step::Subtract, Operator::Subtract) } else { (Step::Add, Operator::Add) };
-        self.step(step as Word, [left, right, 0], |explorer, [left, right, _]| {
+        self.step(step as Word, [left, right, ZERO], |explorer, [left, right, _]| {
             apply(explorer, left, operator, right)
         })
     }
 
     /// The same, failed wherever it is not a small number.
     pub(super) fn number(&mut self, vector: Vector) -> Vector {
-        self.step(Step::Number as Word, [vector, 0, 0], |_, [word, ..]| {
+        self.step(Step::Number as Word, [vector, ZERO, ZERO], |_, [word, ..]| {
             small_number(word).map_or(FAILED, |_| word)
         })
     }
@@ -243,7 +242,7 @@ impl Staging<'_, '_, '_> {
         }
         self.step(
             Step::Failures as Word,
-            [first, later, 0],
+            [first, later, ZERO],
             |_, [first, later, _]| if first == FAILED { FAILED } else { later },
         )
     }

@@ -77,7 +77,8 @@ impl Staging<'_, '_, '_> {
     pub(super) fn plan_exit(&mut self, lanes: &Lanes, position: &[Word]) -> Result<()> {
         let prepared = self.explorer.evaluator.prepared;
         let (exit, first) = (&prepared.stages.exits[&lanes.stand_in], self.plans.options.len());
-        let parameters = prepared.definitions[lanes.stand_in].parameters.iter();
+        let (mark, parameters) =
+            (self.columns.mark(), prepared.definitions[lanes.stand_in].parameters.iter());
         parameters.zip(&lanes.arguments).for_each(|(&name, &vector)| self.columns.set(name, vector));
         exit.carried.iter().for_each(|&(name, part)| self.columns.set(name, position[part]));
         let names = prepared.definitions[exit.definition].parameters.iter();
@@ -94,7 +95,7 @@ impl Staging<'_, '_, '_> {
             Way { mask: YES, gain: ZERO, is_negated: false },
             &mut reading,
         )?;
-        self.columns.undo(0);
+        self.columns.undo(mark);
         let options = first as u32..self.plans.options.len() as u32;
         self.plans.exits.push(ExitPlan { options, takes_lowest: reading.takes_lowest == Some(true) });
         Ok(())
@@ -169,7 +170,11 @@ impl Staging<'_, '_, '_> {
     /// Reads on into a definition in which nothing is rolled, so that its states need not be stored.
     fn call(&mut self, number: usize, arguments: &[Vector], way: Way, reading: &mut Reading) -> Result<()> {
         let prepared = self.explorer.evaluator.prepared;
-        if !prepared.stages.certain.contains(&number)
+        // One list of options cannot hold the decisions of both sides.
+        let agrees = |decides: &[bool; 2]| {
+            reading.takes_lowest.is_none_or(|lowest| !decides[usize::from(lowest == way.is_negated)])
+        };
+        if !prepared.stages.certain.get(&number).is_some_and(agrees)
             || reading.calls.contains(&number)
             || reading.calls.len() == MOST_CALLS
         {

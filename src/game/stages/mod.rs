@@ -4,11 +4,12 @@
 //! a position what each lane can gain and lead to, with [`columns`] for the arithmetic. [`positions`] finds all that
 //! can be reached, and [`sweep`] runs the graph for many of them at once, from the last to the first.
 //!
-//! This gives only means, in doubles, for games that never come back to a state. Any other game is [`Unfit`](Stop),
+//! This gives only means, in [`floats`], for games that never come back to a state. Any other game is [`Unfit`](Stop),
 //! and is left to [`play`](super::play), which also words every error.
 
 mod columns;
 mod exits;
+mod floats;
 mod positions;
 mod sweep;
 mod turn;
@@ -37,6 +38,7 @@ struct Staging<'x, 'e, 'a> {
     columns: columns::Columns,
     plans: exits::Plans,
     turns: Vec<turn::TurnGraph>,
+    turn_bytes: f64,
     /// The memory that the budget has been told of.
     reserved: f64,
 }

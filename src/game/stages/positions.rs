@@ -1,41 +1,49 @@
 //! All the positions that some lead to, and their means from the last to the first.
 //!
 //! The bound on rounding: a maximum or minimum adds no error, and every other step multiplies each of its terms by
-//! at most so many factors within 1 ± 2⁻⁵³ as its [`Extent`] counts. Let n be the most on any way to the end. If nothing
-//! is subtracted, the mean is then off by a share of about n·2⁻⁵³ at most. Otherwise it is off by that share of the
+//! at most so many factors within 1 ± ε as its [`Extent`] counts, where ε is [`Float::ROUNDING`].
+//! Let n be the most on any way to the end. If nothing
+//! is subtracted, the mean is then off by a share of about n·ε at most. Otherwise it is off by that share of the
 //! sizes of the gains together, which no mean on the way exceeds.
 
-use super::columns::Columns;
+use super::columns::{Columns, FAILED, YES};
+use super::floats::{Float, Pair};
 use super::sweep::{WIDTH, sweep};
-use super::turn::{Extent, gain_of, shares};
+use super::turn::{Extent, TurnGraph, gain_of, shares};
 use super::{Result, Staging, Stop};
 use crate::budget::Limit;
 use crate::components::Components;
 use crate::distribution::{Moments, Outcome};
 use crate::game::found::Found;
-use crate::game::graph::{Edge, Turn};
+use crate::game::graph::{Edge, Graph, Turn};
 use crate::game::schedule::Explorer;
-use crate::game::states::{Key, State, Word};
+use crate::game::states::{Key, Keys, State, Word, ZERO};
 use crate::lang::Span;
 use crate::markov::absorbing::Move;
 use crate::number::{Ball, Fraction, Value};
-use crate::odds::{self, At};
+use crate::odds::{self, At, Entry, Floats};
 use crate::parallel;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// One rounding, with room for the compounding of up to [`MOST_ROUNDINGS`] and for the rounding of the bound itself.
-const ROUNDING: f64 = 1.01 * f64::EPSILON / 2.0;
+/// Leaves room for the compounding of up to [`MOST_ROUNDINGS`], and for the rounding of the bound itself.
+const MARGIN: f64 = 1.01;
 const MOST_ROUNDINGS: f64 = 1e12;
 /// More than all underflow together can lose.
 const UNDERFLOW: f64 = 1e-250;
 /// Up to this rarity, a gain of 1 cannot underflow.
-const MOST_RARITY: f64 = 1000.0;
+const MOST_RARITY: f64 = 800.0;
 /// Past this share of the memory, the positions could not also be solved.
 const MOST_FULLNESS: f64 = 0.7;
+/// Past this share of it, the turns' graphs are too many. They then overlap, and states would be shared better.
+const MOST_SHARE_OF_TURNS: f64 = 0.3;
+/// If none of the first so many positions has a turn that is worth sharing, the search is given up.
+const TRIAL: usize = 100;
 /// So many positions go to a core at a time.
 const BATCH: usize = 32 * WIDTH;
+/// State by state, the same turns take about so many times the work.
+const SPEEDUP: f64 = 500.0;
 const LONG_WORK: f64 = 2e7;
 
 /// A state that is kept.
@@ -51,8 +59,17 @@ enum Stored {
 
 impl Explorer<'_, '_> {
     /// Makes each of the `entries` an end, of which only the mean is known. False if this game must be solved state by state.
-    pub(in crate::game) fn solve_positions(&mut self, entries: &[State], span: Span) -> odds::Result<bool> {
-        let means = match self.staged(span, |staging| staging.solve(entries)) {
+    pub(in crate::game) fn solve_positions(
+        &mut self,
+        entries: &[State],
+        floats: Floats,
+        span: Span,
+    ) -> odds::Result<bool> {
+        let solve = |staging: &mut Staging| match floats {
+            Floats::Doubles => staging.solve::<f64>(entries),
+            Floats::Pairs => staging.solve::<Pair>(entries),
+        };
+        let means = match self.staged(span, solve) {
             Ok(means) => means,
             Err(Stop::Unfit) => return Ok(false),
             Err(Stop::Limit(limit)) => return Err(limit).at_span(span),
@@ -66,17 +83,37 @@ impl Explorer<'_, '_> {
         Ok(true)
     }
 
-    /// Whether the turns of the positions that `entries` lead to are sure not to fit in memory, state by state.
-    pub(in crate::game) fn needs_stages(&mut self, entries: &[State], span: Span) -> bool {
-        let most_bytes = self.evaluator.budget.most_bytes();
-        let found = self.staged(span, |staging| staging.find_all(entries, most_bytes));
-        found.is_ok_and(|(found, stored)| stored.len() < found.len())
+    /// About the memory that the turns of the positions would take in the graph, which is infinite if it is past `most`.
+    /// None if this game does not go by stages.
+    pub(in crate::game) fn plain_bytes(&mut self, entries: &[State], most: f64, span: Span) -> Option<f64> {
+        // Turns that start differently in one position can share their states, so only the largest counts.
+        let (mut positions, mut largest, mut bytes) = (Keys::default(), Vec::new(), 0.0);
+        let count = |position: &[Word], turn: &TurnGraph| {
+            let number = positions.number(&[&[position.len() as Word], position].concat()) as usize;
+            largest.resize(positions.len(), 0.0);
+            let more = (turn.plain_bytes() - largest[number]).max(0.0);
+            (largest[number], bytes) = (largest[number] + more, bytes + more);
+            bytes <= most
+        };
+        self.staged(span, |staging| staging.find_all(entries, count)).ok()?;
+        Some(if bytes <= most { bytes } else { f64::INFINITY })
     }
 
     fn staged<T>(&mut self, span: Span, work: impl FnOnce(&mut Staging) -> T) -> T {
         let prepared = self.evaluator.prepared;
-        let (columns, plans) = (Columns::new(prepared.names.len()), Default::default());
-        let mut staging = Staging { explorer: self, span, columns, plans, turns: Vec::new(), reserved: 0.0 };
+        let (mut columns, plans) = (Columns::new(prepared.names.len()), Default::default());
+        for &name in &prepared.program.parameters {
+            columns.set(name, self.graph.words.pack(self.evaluator.values[name as usize].total()));
+        }
+        let mut staging = Staging {
+            explorer: self,
+            span,
+            columns,
+            plans,
+            turns: Vec::new(),
+            turn_bytes: 0.0,
+            reserved: 0.0,
+        };
         let (result, reserved) = (work(&mut staging), staging.reserved);
         self.evaluator.budget.reserve(-reserved);
         result
@@ -84,21 +121,23 @@ impl Explorer<'_, '_> {
 }
 
 impl Staging<'_, '_, '_> {
-    fn solve(&mut self, entries: &[State]) -> Result<Vec<Value>> {
-        let (found, stored) = self.find_all(entries, f64::INFINITY)?;
+    fn solve<F: Float>(&mut self, entries: &[State]) -> Result<Vec<Value>> {
+        let (found, stored) = self.find_all(entries, |_, _| true)?;
         let (levels, extents) = self.levels(&found, &stored)?;
-        let (graph, budget) = (&*self.explorer.graph, &mut self.explorer.evaluator.budget);
         let work_of = |turn: u32| self.turns[turn as usize].links.len() as f64 * 0.3;
         let each_work = stored
             .iter()
             .map(|stored| if let Stored::Position { turn, .. } = stored { work_of(*turn) } else { 0.0 });
         let lanes =
             self.plans.options.iter().map(|option| self.plans.gains[option.gains as usize].len() as f64);
-        let work = each_work.chain(lanes).sum();
+        let work = each_work.chain(lanes).sum::<f64>();
+        self.explorer.evaluator.findings.spared_work += SPEEDUP * work;
+        let (graph, budget, work) =
+            (&*self.explorer.graph, &mut self.explorer.evaluator.budget, F::WORK * work);
         budget.foresee(work)?;
         budget.count(work)?;
 
-        let (mut means, mut done) = (vec![0.0; graph.states.len()], 0);
+        let (mut means, mut done) = (vec![F::from(0.0); graph.states.len()], 0);
         for level in levels {
             let mut by_turn = FxHashMap::<u32, (Vec<State>, Vec<u32>)>::default();
             for &place in &level {
@@ -107,19 +146,7 @@ impl Staging<'_, '_, '_> {
                     by_turn.entry(turn).or_default().extend([(state, first_exit)]);
                     continue;
                 }
-                let (edges, turn) = (graph.row(state), graph.turn(state));
-                let later = |edge: &Edge| edge.target().map_or(0.0, |to| means[to as usize]);
-                let worth = |edge| {
-                    Ok(gain_of(graph, edge)? + if edge.is_negated() { -later(edge) } else { later(edge) })
-                };
-                let worths = edges.iter().map(worth).collect::<Result<Vec<_>>>()?.into_iter();
-                means[state as usize] = match turn {
-                    Turn::Chance => {
-                        worths.zip(shares(graph, turn, edges)?).map(|(worth, share)| share * worth).sum()
-                    }
-                    Turn::Highest => worths.fold(f64::NEG_INFINITY, f64::max),
-                    Turn::Lowest => worths.fold(f64::INFINITY, f64::min),
-                };
+                means[state as usize] = mean_of_row(graph, state, &means)?;
             }
             for (turn, (states, positions)) in by_turn {
                 let (graph, plans, later) = (&self.turns[turn as usize], &self.plans, &means);
@@ -141,12 +168,17 @@ impl Staging<'_, '_, '_> {
         entries.iter().map(enclosed).collect()
     }
 
-    /// Stops early once the turns so far would take more than `room` if each had its own states.
-    fn find_all(&mut self, entries: &[State], mut room: f64) -> Result<(Found, Vec<Stored>)> {
+    /// `goes_on` sees each position with its turn, and can stop the search.
+    fn find_all(
+        &mut self,
+        entries: &[State],
+        mut goes_on: impl FnMut(&[Word], &TurnGraph) -> bool,
+    ) -> Result<(Found, Vec<Stored>)> {
         let stages = &self.explorer.evaluator.prepared.stages;
         let (mut found, mut stored, mut turns) = (Found::default(), Vec::new(), FxHashMap::default());
         entries.iter().for_each(|&state| found.insert(state));
-        while stored.len() < found.len() && room > 0.0 {
+        let mut is_worthwhile = false;
+        while stored.len() < found.len() {
             if stored.len() % 256 == 0 {
                 self.account(found.len())?;
                 self.explorer
@@ -168,13 +200,24 @@ impl Staging<'_, '_, '_> {
                 continue;
             };
             let (position, others) = key[1..].split_at(entry.carried);
-            let start = self.explorer.graph.states.number(&[&[entry.blind as Word], others].concat());
+            let mut start = Key::from_iter([entry.blind as Word].into_iter().chain(others.iter().copied()));
+            start.push(self.glance(entry, position)?);
+            let start = self.explorer.graph.states.number(&start);
             let turn = *turns.entry(start).or_insert(self.turns.len());
             if turn == self.turns.len() {
                 let graph = self.turn_graph(start)?;
                 self.turns.push(graph);
+                self.turn_bytes += self.turns[turn].bytes();
+                if self.turn_bytes > MOST_SHARE_OF_TURNS * self.explorer.evaluator.budget.most_bytes() {
+                    return Err(Stop::Unfit);
+                }
             }
-            room -= self.turns[turn].bytes();
+            is_worthwhile = is_worthwhile || self.turns[turn].is_worth_sharing();
+            if !is_worthwhile && stored.len() > TRIAL {
+                return Err(Stop::Unfit);
+            } else if !goes_on(position, &self.turns[turn]) {
+                break;
+            }
             let (first_exit, first_target) = (self.plans.exits.len() as u32, self.plans.targets.len());
             self.turns[turn].exits.clone().iter().try_for_each(|lanes| self.plan_exit(lanes, position))?;
             self.plans.targets[first_target..]
@@ -184,13 +227,27 @@ impl Staging<'_, '_, '_> {
             let targets = first_target as u32..self.plans.targets.len() as u32;
             stored.push(Stored::Position { turn: turn as u32, first_exit, targets });
         }
-        Ok((found, stored))
+        if is_worthwhile { Ok((found, stored)) } else { Err(Stop::Unfit) }
+    }
+
+    /// The number that has a bit for each of the entry's glances that holds.
+    fn glance(&mut self, entry: &Entry, position: &[Word]) -> Result<Word> {
+        let (definitions, mark, mut answers) =
+            (&self.explorer.evaluator.prepared.definitions, self.columns.mark(), ZERO);
+        for (bit, glance) in entry.glances.iter().enumerate() {
+            glance.carried.iter().for_each(|&(name, part)| self.columns.set(name, position[part]));
+            match self.truth(&definitions[glance.definition].body) {
+                FAILED => return Err(Stop::Unfit),
+                truth => answers += Word::from(truth == YES) << bit,
+            }
+        }
+        self.columns.undo(mark);
+        Ok(answers)
     }
 
     /// Tells the budget what is held now, with what solving so many `states` will take.
     fn account(&mut self, states: usize) -> Result<()> {
-        let turns: f64 = self.turns.iter().map(|turn| turn.bytes()).sum();
-        let bytes = self.columns.bytes() + self.plans.bytes() + turns + 150.0 * states as f64;
+        let bytes = self.columns.bytes() + self.plans.bytes() + self.turn_bytes + 150.0 * states as f64;
         let budget = &mut self.explorer.evaluator.budget;
         budget.reserve(bytes - std::mem::replace(&mut self.reserved, bytes));
         if budget.fullness() > MOST_FULLNESS { Err(Limit::Memory.into()) } else { Ok(()) }
@@ -230,7 +287,7 @@ impl Staging<'_, '_, '_> {
                     let widen = |extent: Extent, edge| {
                         Ok::<_, Stop>(extent.or(Extent::of_gain(gain_of(graph, edge)?, edge.is_negated())))
                     };
-                    Extent::of_links(turn, &shares(graph, turn, edges)?)
+                    Extent::of_links(turn, &shares(graph, turn, edges))
                         .then(edges.iter().try_fold(Extent::default(), widen)?)
                 }
             };
@@ -242,13 +299,31 @@ impl Staging<'_, '_, '_> {
     }
 }
 
-fn enclose(mean: f64, extent: Extent) -> Option<Value> {
+fn mean_of_row<F: Float>(graph: &Graph, state: State, means: &[F]) -> Result<F> {
+    let (edges, turn) = (graph.row(state), graph.turn(state));
+    let worth = |(edge, share): (&Edge, Pair)| {
+        let later = edge.target().map_or(F::from(0.0), |to| means[to as usize]);
+        let worth =
+            later.signed(if edge.is_negated() { -1.0 } else { 1.0 }).plus(gain_of(graph, edge)?.into());
+        Ok(if turn == Turn::Chance { worth.times(F::of(share)) } else { worth })
+    };
+    let join = match turn {
+        Turn::Chance => F::plus,
+        Turn::Highest => F::higher,
+        Turn::Lowest => F::lower,
+    };
+    let worths = edges.iter().zip(shares(graph, turn, edges)).map(worth).collect::<Result<Vec<_>>>()?;
+    worths.into_iter().reduce(join).ok_or(Stop::Unfit)
+}
+
+fn enclose<F: Float>(mean: F, extent: Extent) -> Option<Value> {
+    let mean = Some(mean.pair()).filter(|_| extent.roundings < MOST_ROUNDINGS)?;
     // No enclosure of zero has digits. Where nothing cancels or underflows, any chance of a gain would have shown.
-    if mean == 0.0 && !extent.subtracts && extent.rarity < MOST_RARITY && extent.roundings < MOST_ROUNDINGS {
+    if mean.high == 0.0 && !extent.subtracts && extent.rarity < MOST_RARITY {
         return Some(0.into());
     }
-    let size = if extent.subtracts { extent.gains } else { mean };
-    let radius = Fraction::of_double(extent.roundings * ROUNDING * size + UNDERFLOW)?;
-    let mean = Fraction::of_double(mean).filter(|_| extent.roundings < MOST_ROUNDINGS)?;
+    let size = if extent.subtracts { extent.gains } else { mean.high };
+    let radius = Fraction::of_double(MARGIN * extent.roundings * F::ROUNDING * size + UNDERFLOW)?;
+    let mean = mean.fraction()?;
     Some(Ball::hull(&mean.plus(&radius).enclose(128), &mean.minus(&radius).enclose(128)).into())
 }

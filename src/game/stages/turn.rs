@@ -1,26 +1,29 @@
 //! The graph of a turn, as a list of steps on numbered slots.
 
 use super::columns::Vector;
+use super::floats::Pair;
 use super::{Result, Staging, Stop};
 use crate::components::Components;
 use crate::game::found::Found;
 use crate::game::graph::{Edge, Graph, NOTHING, Turn};
 use crate::game::states::State;
 use crate::markov::absorbing::Move;
-use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The first slots are the lanes of the exits, in order. Each step fills one more, and the last is the start.
+const FEWEST_LANES: usize = 30;
+
+/// The first slots are the lanes of the exits, in order. Each step fills one more.
 #[derive(Default)]
 pub struct TurnGraph {
     pub exits: Arc<[Lanes]>,
     pub steps: Vec<Step>,
     /// A slot, and for chance its share.
-    pub links: Vec<(u32, f64)>,
+    pub links: Vec<(u32, Pair)>,
     pub lanes: usize,
+    pub start: u32,
     /// The most on any way through.
     pub extent: Extent,
 }
@@ -54,10 +57,14 @@ impl Extent {
         Self { roundings: 1.0, gains: gain.abs(), subtracts: is_negated || gain < 0.0, rarity: 0.0 }
     }
 
-    /// A share takes three roundings and its product one, and then the products are added.
-    pub fn of_links(turn: Turn, shares: &[f64]) -> Self {
+    /// A share is within three roundings and its product takes one, and then the products are added.
+    pub fn of_links(turn: Turn, shares: &[Pair]) -> Self {
         let roundings = if turn == Turn::Chance { shares.len() as f64 + 3.0 } else { 0.0 };
-        Self { roundings, rarity: -shares.iter().copied().fold(1.0, f64::min).log2(), ..Self::default() }
+        Self {
+            roundings,
+            rarity: -shares.iter().map(|share| share.high).fold(1.0, f64::min).log2(),
+            ..Self::default()
+        }
     }
 
     pub fn then(self, later: Self) -> Self {
@@ -86,13 +93,12 @@ pub fn gain_of(graph: &Graph, edge: &Edge) -> Result<f64> {
 }
 
 /// The share of each edge, which in a decision is 1.
-pub fn shares(graph: &Graph, turn: Turn, edges: &[Edge]) -> Result<Vec<f64>> {
+pub fn shares(graph: &Graph, turn: Turn, edges: &[Edge]) -> Vec<Pair> {
     if turn != Turn::Chance {
-        return Ok(vec![1.0; edges.len()]);
+        return vec![1.0.into(); edges.len()];
     }
-    let double = |number: BigInt| number.to_f64().filter(|number| number.is_finite()).ok_or(Stop::Unfit);
-    let total = double(edges.iter().map(|edge| graph.weight(edge)).sum())?;
-    edges.iter().map(|edge| Ok(double(graph.weight(edge))? / total)).collect()
+    let total = edges.iter().map(|edge| graph.weight(edge)).sum();
+    edges.iter().map(|edge| Pair::share(&graph.weight(edge), &total)).collect()
 }
 
 impl Staging<'_, '_, '_> {
@@ -149,7 +155,7 @@ impl Staging<'_, '_, '_> {
                 slots[place as usize] = Some(turn.add_row(graph, graph.turn(state), edges, slot_of)?);
             }
         }
-        turn.extent = slots[0].expect("the start has moves").1;
+        (turn.start, turn.extent) = slots[0].expect("the start has moves");
         self.explorer.evaluator.budget.count(100.0 * turn.links.len() as f64)?;
         Ok(turn)
     }
@@ -157,7 +163,18 @@ impl Staging<'_, '_, '_> {
 
 impl TurnGraph {
     pub fn bytes(&self) -> f64 {
-        (16 * self.links.len() + 64 * (self.lanes + self.steps.len())) as f64
+        (24 * self.links.len() + 64 * (self.lanes + self.steps.len())) as f64
+    }
+
+    /// About what one position's turn takes in the graph, state by state.
+    pub fn plain_bytes(&self) -> f64 {
+        (12 * self.links.len() + 50 * (self.lanes + self.steps.len())) as f64
+    }
+
+    /// Whether it has enough in it to gain by being shared.
+    pub fn is_worth_sharing(&self) -> bool {
+        let decides = |step: &Step| matches!(step, Step::Links(Turn::Highest | Turn::Lowest, _));
+        self.lanes >= FEWEST_LANES || self.steps.iter().any(decides)
     }
 
     /// Returns its slot, and the extent from there on.
@@ -168,7 +185,7 @@ impl TurnGraph {
         edges: &[Edge],
         slot_of: impl Fn(State) -> Result<(u32, Extent)>,
     ) -> Result<(u32, Extent)> {
-        let shares = shares(graph, turn, edges)?;
+        let shares = shares(graph, turn, edges);
         let (first, mut longest) = (self.links.len(), Extent::default());
         for (edge, &share) in edges.iter().zip(&shares) {
             let later = edge.target().map(&slot_of).transpose()?;

@@ -100,7 +100,9 @@ impl Evaluator<'_> {
     }
 
     pub fn no_options(&self, node: &Node) -> Box<LocatedError> {
-        LocatedError::at(node.span, Cause::NoOptions(self.with_values(&node.free)))
+        // Every error names the program's parameters anyway.
+        let names = node.free.iter().copied().filter(|name| !self.prepared.program.parameters.contains(name));
+        LocatedError::at(node.span, Cause::NoOptions(self.with_values(&Vec::from_iter(names))))
     }
 
     pub fn option_texts(&mut self, node: &Node, decision: &tree::Decision) -> Result<Vec<String>> {

@@ -48,6 +48,8 @@ pub struct Findings {
     pub is_undecided: bool,
     /// How unlikely the `given` is, in bits. Conditioning on it enlarges the tail by that much.
     pub rarity_of_given: u64,
+    /// About how much more work the games that were solved by stages would take state by state.
+    pub spared_work: f64,
 }
 
 impl<'a> Evaluator<'a> {

@@ -39,8 +39,16 @@ pub struct Accuracy {
     pub summary_bits: u64,
     /// How much work a game's fractions may take before decimals are settled for.
     pub exact_work: f64,
-    /// Whether a method that proves only a dozen digits is worth a try.
-    pub tries_doubles: bool,
+    /// What a game may be solved in by stages; none if it must be solved state by state.
+    pub floats: Option<Floats>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Floats {
+    /// They prove about 11 digits.
+    Doubles,
+    /// Pairs of doubles prove about 26.
+    Pairs,
 }
 
 impl Accuracy {

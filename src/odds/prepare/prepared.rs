@@ -100,11 +100,7 @@ impl Prepared {
         questions.iter_mut().for_each(|question| memos.mark(question, &program.parameters));
         definitions.iter_mut().for_each(|definition| memos.mark_definition(definition));
         let controlling = tail_calls::mark(&mut definitions, &lowered.give_pools, lists_choices);
-        let stages = if listed == Listed::All {
-            Stages::default()
-        } else {
-            stages::find(&mut definitions, &program.parameters)
-        };
+        let stages = stages::find(&mut definitions, &program.parameters, &mut asks.names);
         let mut count = 0;
         definitions.iter_mut().for_each(|definition| number(&mut definition.body, &mut count));
         let (names, memos) = (asks.names, memos.count);

@@ -1,14 +1,14 @@
 //! Games that are solved by stages, against solving them state by state in fractions.
 
 use super::sampler::{Grammar, Sampler, prepare};
-use crate::number::Value;
-use crate::odds::evaluate::{Accuracy, Evaluator, Need};
+use crate::number::{Fraction, Value};
+use crate::odds::evaluate::{Accuracy, Evaluator, Floats, Need};
 use crate::random::Random;
 
-fn mean(text: &str, by_stages: bool) -> Option<Value> {
+fn mean(text: &str, floats: Option<Floats>) -> Option<Value> {
     let prepared = prepare(text).unwrap_or_else(|error| panic!("{text}\n{error}"));
     let (depth, exact_work) = (crate::pool::Depth::Capped(0), 1e10);
-    let accuracy = Accuracy { depth, bits: 200, summary_bits: 60, exact_work, tries_doubles: by_stages };
+    let accuracy = Accuracy { depth, bits: 200, summary_bits: 120, exact_work, floats };
     let (evaluator, graph) = (&mut Evaluator::new(&prepared, accuracy), &mut Default::default());
     let mut explorer = crate::game::Explorer { evaluator, graph, unexplored: &mut None };
     let roll =
@@ -18,16 +18,20 @@ fn mean(text: &str, by_stages: bool) -> Option<Value> {
 
 /// Asserts that both ways agree, also on whether there is an error. True if the stages gave the mean.
 fn is_staged(text: &str) -> bool {
-    let (staged, exact) = (mean(text, true), mean(text, false));
-    let (Some(staged), Some(exact)) = (&staged, &exact) else {
-        assert_eq!(staged.is_some(), exact.is_some(), "{text}");
-        return false;
+    let exact = mean(text, None);
+    let agrees = |(floats, digits): (Floats, u32)| {
+        let staged = mean(text, Some(floats));
+        let (Some(staged), Some(exact)) = (&staged, &exact) else {
+            assert_eq!(staged.is_some(), exact.is_some(), "{text}");
+            return false;
+        };
+        assert!(exact.fraction().is_some(), "{text}");
+        assert!(staged.compare(exact).is_none_or(|order| order.is_eq()), "{text}");
+        let near = |sign| exact.minus(&Fraction::new(sign, 10u128.pow(digits)).into());
+        assert!([1, -1].into_iter().all(|sign| staged.compare(&near(sign)).is_some()), "{text}");
+        staged.fraction().is_none()
     };
-    assert!(exact.fraction().is_some(), "{text}");
-    assert!(staged.compare(exact).is_none_or(|order| order.is_eq()), "{text}");
-    let near = |sign| exact.minus(&crate::number::Fraction::new(sign, 1_000_000_000).into());
-    assert!([1, -1].into_iter().all(|sign| staged.compare(&near(sign)).is_some()), "{text}");
-    staged.fraction().is_none()
+    [(Floats::Doubles, 9), (Floats::Pairs, 24)].map(agrees) == [true; 2]
 }
 
 #[test]
@@ -37,7 +41,8 @@ fn random_score_cards_have_the_means_of_plain_play() {
         // The start of a turn.
         (
             'S',
-            "turn(2, open, 2d3, top)|turn(1, open, (size(open))d3, top)|let p = 2d3 in turn(1, open, p, top)",
+            "turn(2, open, 2d3, top)|throw([], top, 2, open)|let p = 2d3 in if p == 6 then top else turn(1, open, p, top)\
+             |turn(1, open, (size(open))d3, top)|let p = 2d3 in turn(1, open, p, top)",
             "",
         ),
         // What a box scores.
@@ -61,7 +66,17 @@ fn random_score_cards_have_the_means_of_plain_play() {
              |fill(dice, box, top, open) for box in open if box <= highest(dice) + 1",
             "",
         ),
-        ('R', "turn(left - 1, open, keep + (size(dice) - size(keep))d3, top) for keep in subsets(dice)", ""),
+        (
+            'R',
+            "turn(left - 1, open, keep + (size(dice) - size(keep))d3, top) for keep in subsets(dice)|throw(keep, top, left - 1, open) for keep in subsets(dice)",
+            "",
+        ),
+        // What comes first in every throw.
+        (
+            'G',
+            "||if size(open) == 1 then top else |if top == 2 or dice == 2 then 1 else |let n = size(open), w = top + dice in if n == 0 then 0 else if left == 0 and w == 5 then w else ",
+            "",
+        ),
         (
             'T',
             "if left == 0 then D(F) else D(R)|D(F, R if left > 0)|if left == 0 then D(F) else 1 + D(R, 2)\
@@ -70,7 +85,8 @@ fn random_score_cards_have_the_means_of_plain_play() {
         ),
     ];
     let game = "def points(p, b) = match b { 1 -> p, else -> highest(p) }; \
-                def game(open, top) = if size(open) == 0 then top else S; def turn(left, open, dice, top) = T; \
+                def game(open, top) = if size(open) == 0 then top else S; def turn(left, open, dice, top) = GT; \
+                def throw(keep, top, left, open) = turn(left, open, keep + (2 - size(keep))d3, top); \
                 def fill(dice, box, top, open) = let got = P in N; game([1..3], 0)";
     let mut sampler = Sampler(Random::new(90));
     let staged = (0..120).filter(|_| is_staged(&sampler.expand(RULES, game, 0))).count();
@@ -87,11 +103,61 @@ fn other_games_of_the_shape_go_by_stages() {
 }
 
 #[test]
+fn a_turn_is_found_however_it_is_spelt() {
+    let score = "box * count(dice, box)";
+    let rest = "cancel(open, [box])";
+    let spellings = [
+        // The roll is inside the definition that throws.
+        format!(
+            "def game(open) = if size(open) == 0 then 0 else throw(open, [], 3); \
+             def throw(open, keep, left) = let dice = keep + (2 - size(keep))d3 in \
+             if left == 1 then best({score} + game({rest}) for box in open) \
+             else best(throw(open, held, left - 1) for held in subsets(dice)); game([1..3])"
+        ),
+        // One definition is the whole game.
+        format!(
+            "def play(dice, open, left) = if size(open) == 0 then 0 \
+             else if left == 0 then best({score} + play(2d3, {rest}, 2) for box in open) \
+             else best(play(keep + (2 - size(keep))d3, open, left - 1) for keep in subsets(dice)); play(2d3, [1..3], 2)"
+        ),
+        // What the hand could score is named before it is known whether to score.
+        format!(
+            "def game(open) = if size(open) == 0 then 0 else turn(open, 2d3, 2); \
+             def turn(open, dice, left) = let hits = common(open, dice), boxes = if size(hits) > 0 then hits else open in \
+             best({score} + game({rest}) for box in boxes, \
+             turn(open, keep + (2 - size(keep))d3, left - 1) for keep in subsets(dice) if left > 0); game([1..3])"
+        ),
+        // The number of dice is an argument too.
+        format!(
+            "def game(n, open) = if size(open) == 0 then 0 else reroll(n, open, [], 2); \
+             def reroll(n, open, keep, left) = turn(n, open, keep + (n - size(keep))d3, left); \
+             def turn(n, open, dice, left) = if left == 0 then best({score} + game(n, {rest}) for box in open) \
+             else best(reroll(n, open, keep, left - 1) for keep in subsets(dice)); game(2, [1..3])"
+        ),
+        // Each side has a turn of its own.
+        format!(
+            "def mine(open, dice, left) = if left == 0 then best({score} + yours({rest}, 2d3, 1) for box in open) \
+             else best(mine(open, keep + (2 - size(keep))d3, 0) for keep in subsets(dice)); \
+             def yours(open, dice, left) = if size(open) == 0 then 0 \
+             else if left == 0 then worst(mine({rest}, 2d3, 1) - {score} for box in open) \
+             else worst(yours(open, keep + (2 - size(keep))d3, 0) for keep in subsets(dice)); mine([1..3], 2d3, 1)"
+        ),
+        // There is one roll and no more, and an opponent then strikes a box out.
+        format!(
+            "def game(open) = if size(open) == 0 then 0 else pick(open, 3d6); \
+             def pick(open, dice) = best({score} + strike({rest}) for box in open); \
+             def strike(open) = worst(game({rest}) for box in open); game([1..4])"
+        ),
+    ];
+    spellings.iter().for_each(|game| assert!(is_staged(game), "{game}"));
+}
+
+#[test]
 fn a_game_that_can_come_round_again_is_solved_state_by_state() {
     let game = "def game(need) = if need <= 0 then 0 else 1 + turn(need, 2d3, 1); \
                 def turn(need, dice, left) = if left == 0 then game(need - count(dice, 3)) \
                 else worst(turn(need, keep + (2 - size(keep))d3, 0) for keep in subsets(dice)); game(3)";
-    assert!(mean(game, true).is_some() && !is_staged(game));
+    assert!(mean(game, Some(Floats::Doubles)).is_some() && !is_staged(game));
 }
 
 /// Otherwise one hopeless option would leave advice to be found state by state.
@@ -103,7 +169,7 @@ fn a_target_out_of_reach_has_no_chance_but_a_remote_one_has() {
              def turn(turns, score, hit, left) = if left == 0 then (if hit then game(turns - 1, score + 1) else 0) \
              else best(turn(turns, score, hit, 0), turn(turns, score, d2000 == 1, 0)); game({turns}, 0)"
         );
-        mean(&game, true).unwrap()
+        mean(&game, Some(Floats::Doubles)).unwrap()
     };
     assert!(chance(3, 4).is_zero());
     assert!(chance(3, 3).fraction().is_none());

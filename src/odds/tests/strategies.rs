@@ -119,7 +119,7 @@ fn enclosed_mean(text: &str) -> Option<String> {
         bits: 200,
         summary_bits: 150,
         exact_work: 0.0,
-        tries_doubles: false,
+        floats: None,
     };
     let (evaluator, graph) = (&mut Evaluator::new(&prepared, accuracy), &mut Default::default());
     let mut explorer = crate::game::Explorer { evaluator, graph, unexplored: &mut None };

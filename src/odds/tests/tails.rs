@@ -37,7 +37,7 @@ fn followed_to(text: &str, bits: u64) -> Option<Roll> {
         bits: 100,
         summary_bits: 100,
         exact_work: 1e9,
-        tries_doubles: false,
+        floats: None,
     };
     let mut evaluator = Evaluator::new(&prepared, accuracy);
     evaluator.budget = crate::budget::Budget::new(2e7, 1e9, Default::default());

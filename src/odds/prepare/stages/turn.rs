@@ -1,0 +1,207 @@
+//! One try at copying a turn without its position.
+
+use super::entries::{Site, Starts};
+use super::nesting::{goes_on, set_apart_what_looks, sink};
+use super::{Carried, Exit, Glance, MOST_NODES, Slots};
+use crate::distribution::{Operator, Rounding};
+use crate::lang::Role;
+use crate::lang::tree::{Definition, Form, Name, Node};
+use crate::odds::prepare::parts::{named, part_of, tail_call};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A turn is made of no more definitions than this.
+const MOST_COPIES: usize = 64;
+/// Each glance can double the number of graphs.
+const MOST_GLANCES: usize = 4;
+
+pub struct Turn<'d> {
+    game: &'d [Definition],
+    starts: &'d Starts<'d>,
+    /// For each definition, and the part of the position in each of its parameters.
+    copies: FxHashMap<(usize, Slots), usize>,
+    pub found: Found,
+    /// How many decisions and rolls it has, and how many nodes were copied.
+    pub steps: usize,
+    pub nodes: usize,
+}
+
+pub struct Found {
+    pub entry: Site,
+    pub slots: Slots,
+    /// The last parameter of every copy: the answers of the glances.
+    pub answers: Name,
+    /// The definitions that follow those of the game. The first is the copy of what the entry calls.
+    pub added: Vec<Definition>,
+    pub inner_calls: FxHashSet<Site>,
+    pub exits: FxHashMap<usize, Exit>,
+    pub glances: Vec<Glance>,
+}
+
+impl<'d> Turn<'d> {
+    pub fn new(game: &'d [Definition], starts: &'d Starts, entry: Site, slots: Slots, answers: Name) -> Self {
+        let (added, inner_calls, exits, glances) = Default::default();
+        let found = Found { entry, slots: slots.clone(), answers, added, inner_calls, exits, glances };
+        let mut turn = Self { game, starts, copies: FxHashMap::default(), found, steps: 0, nodes: 0 };
+        turn.copy(entry.1, slots);
+        turn
+    }
+
+    /// Whether a roll can follow a decision within it.
+    pub fn rolls_after_deciding(&self) -> bool {
+        let (mut waiting, mut met) = (vec![(&self.found.added[0].body, false)], FxHashSet::default());
+        while let Some((node, has_decided)) = waiting.pop() {
+            for (place, part) in node.form.parts() {
+                if part.has_tail_call {
+                    waiting.push((part, has_decided || matches!(node.form, Form::Best(_))));
+                } else if node.has_tail_call && has_decided && part.is_random && !goes_on(place.role, part) {
+                    return true;
+                }
+            }
+            if let (Form::Call { callee, .. }, true) = (&node.form, node.has_tail_call)
+                && met.insert((callee.definition, has_decided))
+            {
+                waiting.push((&self.found.added[callee.definition - self.game.len()].body, has_decided));
+            }
+        }
+        false
+    }
+
+    /// The number of a definition's copy without the parameters that have `slots` in the position.
+    fn copy(&mut self, number: usize, slots: Slots) -> usize {
+        if let Some(&copy) = self.copies.get(&(number, slots.clone())) {
+            return copy;
+        }
+        let original = &self.game[number];
+        let each = || original.parameters.iter().copied().zip(slots.iter().copied());
+        let carried = Carried::from_iter(each().filter_map(|(name, slot)| Some((name, slot?))));
+        let kept =
+            each().filter(|(_, slot)| slot.is_none()).map(|(name, _)| name).chain([self.found.answers]);
+        let copy = self.add(number, kept.collect(), Node::number(0, original.body.span));
+        let mut body = original.body.clone();
+        self.copies.insert((number, slots), copy);
+        body.walk(&mut |_| self.nodes += 1);
+        self.blind(&mut body, &carried, number);
+        self.found.added[copy - self.game.len()].body = body;
+        copy
+    }
+
+    /// Takes the `carried` names out of a part of the definition `whole`.
+    fn blind(&mut self, node: &mut Node, carried: &Carried, whole: usize) {
+        let names = Vec::from_iter(carried.iter().map(|&(name, _)| name));
+        if !node.has_tail_call {
+            return if node.uses(&names) {
+                self.make_exit(node, carried, whole)
+            };
+        }
+        if node.any(&|part| self.hands_on(part, &names)) {
+            sink(node, &names, &mut |copied| {
+                copied.walk(&mut |_| self.nodes += 1);
+                self.nodes < MOST_NODES
+            });
+            self.take_glances(node, carried, whole);
+        }
+        let is_split = set_apart_what_looks(node, &names);
+        let is_blind = match &node.form {
+            Form::Call { .. } => self.hands_on(node, &names) && self.copies.len() < MOST_COPIES,
+            form => form.parts().iter().all(|(place, part)| goes_on(place.role, part) || !part.uses(&names)),
+        };
+        if !is_blind {
+            return self.make_exit(node, carried, whole);
+        }
+        for (place, part) in node.form.parts_mut() {
+            if goes_on(place.role, part) {
+                self.blind(part, carried, whole)
+            } else {
+                self.steps += usize::from(part.is_random)
+            }
+        }
+        let slot = |argument: &Node| carried.iter().find(|(name, _)| argument.is_name(*name)).map(|it| it.1);
+        match &mut node.form {
+            Form::Call { callee, arguments } => {
+                self.found.inner_calls.insert((node.span, callee.definition));
+                callee.definition = self.copy(callee.definition, arguments.iter().map(slot).collect());
+                arguments.retain(|argument| slot(argument).is_none());
+                arguments.extend(named(&[self.found.answers], node.span));
+            }
+            Form::Let(binding) => (binding.views, binding.targets) = Default::default(),
+            Form::Best(decision) => {
+                self.steps += 1;
+                if let Some(Form::Call { callee, .. }) = decision.choices.last().map(|last| &last.value.form)
+                    && let Some(exit) = self.found.exits.get_mut(&callee.definition)
+                {
+                    exit.may_be_empty = is_split;
+                }
+            }
+            _ => {}
+        }
+        node.refresh();
+    }
+
+    /// Whether it is a move within the turn: one that hands on some of `names` as they are, and uses them no further.
+    fn hands_on(&self, node: &Node, names: &[Name]) -> bool {
+        let Form::Call { callee, arguments } = &node.form else { return false };
+        node.has_tail_call
+            && callee.definition < self.starts.written
+            && (node.span, callee.definition) != self.found.entry
+            && node.uses(names)
+            && arguments
+                .iter()
+                .all(|argument| matches!(argument.form, Form::Name(_)) || !argument.uses(names))
+    }
+
+    /// Makes glances of the conditions of an `if`, or of those that a decision's options must meet.
+    fn take_glances(&mut self, node: &mut Node, carried: &Carried, whole: usize) {
+        match &mut node.form {
+            Form::If { branches, .. } => branches
+                .iter_mut()
+                .for_each(|branch| self.glance(&mut branch.condition, true, carried, whole)),
+            Form::Best(decision) => {
+                let clauses = decision.choices.iter_mut().flat_map(|choice| &mut choice.clauses);
+                clauses.for_each(|clause| self.glance(&mut clause.condition, true, carried, whole))
+            }
+            _ => {}
+        }
+        node.refresh();
+    }
+
+    /// Does so for the largest parts of `condition` that are yes or no. If it `is_tested`, any other number counts as yes.
+    fn glance(&mut self, condition: &mut Node, is_tested: bool, carried: &Carried, whole: usize) {
+        let is_carried = |name: &Name| carried.iter().any(|(other, _)| other == name);
+        if !condition.free.iter().any(is_carried) || self.found.glances.len() == MOST_GLANCES {
+            return;
+        }
+        let is_of_position =
+            condition.free.iter().all(|name| is_carried(name) || self.starts.parameters.contains(name));
+        if is_of_position && !condition.is_random && (is_tested || condition.kind.is_yes_or_no()) {
+            let (span, bit) = (condition.span, 1 << self.found.glances.len());
+            let first = named(&[self.found.answers], span).next().expect("it is one name").into();
+            let steps = [(Operator::Divide(Rounding::Down), bit), (Operator::Mod, 2)];
+            let steps = steps.map(|(operator, number)| (operator, Node::number(number, span))).into();
+            let asked = std::mem::replace(condition, Node::new(Form::Chain { first, steps }, span));
+            let definition = self.add(whole, asked.free.to_vec(), asked);
+            self.found.glances.push(Glance { definition, carried: carried.clone() });
+        } else if matches!(condition.form, Form::If { .. } | Form::Chain { .. } | Form::Sum(_)) {
+            let is_choice = matches!(condition.form, Form::If { .. });
+            for (place, part) in condition.form.parts_mut() {
+                self.glance(part, is_choice && (is_tested || place.role != Role::Result), carried, whole);
+            }
+            // It now has other names than the node that it was copied from, so it cannot share that one's results.
+            condition.memo = None;
+            condition.refresh();
+        }
+    }
+
+    fn make_exit(&mut self, node: &mut Node, carried: &Carried, whole: usize) {
+        let is_free = |name: &Name| carried.iter().all(|(other, _)| other != name);
+        let others = Vec::from_iter(node.free.iter().copied().filter(is_free));
+        let stand_in = self.add(whole, others.clone(), Node::number(0, node.span));
+        let call = tail_call(stand_in, named(&others, node.span).collect(), node);
+        let definition = self.add(whole, node.free.to_vec(), std::mem::replace(node, call));
+        self.found.exits.insert(stand_in, Exit { definition, carried: carried.clone(), may_be_empty: false });
+    }
+
+    fn add(&mut self, whole: usize, parameters: Vec<Name>, body: Node) -> usize {
+        self.found.added.push(part_of(&self.game[whole], parameters, body));
+        self.game.len() + self.found.added.len() - 1
+    }
+}

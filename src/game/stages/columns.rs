@@ -5,7 +5,7 @@
 //! once, and positions that make no difference to a step share it.
 
 use super::{Result, Staging, Stop};
-use crate::distribution::Operator;
+use crate::distribution::{Operator, Outcome};
 use crate::game::remembered::Remembered;
 use crate::game::schedule::Explorer;
 use crate::game::states::{Key, SPARE, Word, ZERO, small_number};
@@ -159,6 +159,15 @@ impl Staging<'_, '_, '_> {
                     .for_each(|(&name, &value)| self.columns.set(name, value));
                 let body = self.vector(&definition.body);
                 arguments.into_iter().fold(body, |body, argument| self.after(argument, body))
+            }
+            Form::Tuple { parts, .. } => {
+                let parts = Key::from_iter(parts.iter().map(|part| self.vector(part)));
+                self.in_each_lane(&parts, |Explorer { graph, .. }, parts| match parts.contains(&FAILED) {
+                    true => FAILED,
+                    false => graph
+                        .words
+                        .pack(&Outcome::Tuple(parts.iter().map(|&part| graph.words.unpack(part)).collect())),
+                })
             }
             _ => self.in_each_lane(names, |explorer, words| word_of(explorer, node, words)),
         }

@@ -7,12 +7,11 @@ use num_traits::{FromPrimitive, ToPrimitive};
 /// The most share that rounding to a double is off by, which is called u below.
 const UNIT: f64 = f64::EPSILON / 2.0;
 
-pub trait Float: Copy + Send + Sync + From<f64> {
+pub trait Float: Copy + Default + Send + Sync + From<f64> {
+    const IS_PAIR: bool;
     /// Unless it underflows, a product is off by at most this share of itself, and a sum by this share of the sizes
     /// of its terms together.
     const ROUNDING: f64;
-    /// The work of a step, where that of doubles is 1.
-    const WORK: f64;
 
     fn of(pair: Pair) -> Self;
     fn pair(self) -> Pair;
@@ -34,10 +33,10 @@ pub trait Float: Copy + Send + Sync + From<f64> {
 }
 
 /// The sum of two doubles, of which `high` is the nearest double to that sum. The method is Dekker's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Pair {
     pub high: f64,
-    low: f64,
+    pub low: f64,
 }
 
 impl Pair {
@@ -77,8 +76,8 @@ impl From<f64> for Pair {
 }
 
 impl Float for Pair {
+    const IS_PAIR: bool = true;
     const ROUNDING: f64 = 8.0 * UNIT * UNIT;
-    const WORK: f64 = 5.0;
 
     #[inline(always)]
     fn of(pair: Pair) -> Self {
@@ -120,8 +119,8 @@ impl Float for Pair {
 }
 
 impl Float for f64 {
+    const IS_PAIR: bool = false;
     const ROUNDING: f64 = UNIT;
-    const WORK: f64 = 1.0;
 
     #[inline(always)]
     fn of(pair: Pair) -> Self {

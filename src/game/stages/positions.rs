@@ -44,6 +44,8 @@ const TRIAL: usize = 100;
 const BATCH: usize = 32 * WIDTH;
 /// State by state, the same turns take about so many times the work.
 const SPEEDUP: f64 = 500.0;
+/// In pairs of doubles, they take so many times the work.
+const WORK_OF_PAIRS: f64 = 5.0;
 const LONG_WORK: f64 = 2e7;
 
 /// A state that is kept.
@@ -132,12 +134,12 @@ impl Staging<'_, '_, '_> {
             self.plans.options.iter().map(|option| self.plans.gains[option.gains as usize].len() as f64);
         let work = each_work.chain(lanes).sum::<f64>();
         self.explorer.evaluator.findings.spared_work += SPEEDUP * work;
-        let (graph, budget, work) =
-            (&*self.explorer.graph, &mut self.explorer.evaluator.budget, F::WORK * work);
+        let work = if F::IS_PAIR { WORK_OF_PAIRS * work } else { work };
+        let (graph, budget) = (&*self.explorer.graph, &mut self.explorer.evaluator.budget);
         budget.foresee(work)?;
         budget.count(work)?;
 
-        let (mut means, mut done) = (vec![F::from(0.0); graph.states.len()], 0);
+        let (mut means, mut done) = (vec![F::default(); graph.states.len()], 0);
         for level in levels {
             let mut by_turn = FxHashMap::<u32, (Vec<State>, Vec<u32>)>::default();
             for &place in &level {
@@ -302,7 +304,7 @@ impl Staging<'_, '_, '_> {
 fn mean_of_row<F: Float>(graph: &Graph, state: State, means: &[F]) -> Result<F> {
     let (edges, turn) = (graph.row(state), graph.turn(state));
     let worth = |(edge, share): (&Edge, Pair)| {
-        let later = edge.target().map_or(F::from(0.0), |to| means[to as usize]);
+        let later = edge.target().map_or(F::default(), |to| means[to as usize]);
         let worth =
             later.signed(if edge.is_negated() { -1.0 } else { 1.0 }).plus(gain_of(graph, edge)?.into());
         Ok(if turn == Turn::Chance { worth.times(F::of(share)) } else { worth })

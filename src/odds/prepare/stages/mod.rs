@@ -111,7 +111,7 @@ fn widest_turn(
             }
             let merit =
                 (turn.steps + usize::from(start.rolls), Reverse(turn.found.glances.len()), start.rolls);
-            turns.extend((!needs_reroll || turn.rolls_after_deciding()).then_some((merit, turn.found)));
+            turns.extend((!needs_reroll || turn.has_reroll(start.rolls)).then_some((merit, turn.found)));
         }
         if let Some((_, best)) = turns.into_iter().rev().max_by_key(|(merit, _)| *merit) {
             return Some(best);

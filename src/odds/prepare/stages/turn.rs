@@ -46,21 +46,24 @@ impl<'d> Turn<'d> {
         turn
     }
 
-    /// Whether a roll can follow a decision within it.
-    pub fn rolls_after_deciding(&self) -> bool {
-        let (mut waiting, mut met) = (vec![(&self.found.added[0].body, false)], FxHashSet::default());
-        while let Some((node, has_decided)) = waiting.pop() {
-            for (place, part) in node.form.parts() {
-                if part.has_tail_call {
-                    waiting.push((part, has_decided || matches!(node.form, Form::Best(_))));
-                } else if node.has_tail_call && has_decided && part.is_random && !goes_on(place.role, part) {
-                    return true;
-                }
+    /// Whether play within it can roll, then decide, and then roll again. The first roll may be the entry's.
+    pub fn has_reroll(&self, entry_rolls: bool) -> bool {
+        // Each node comes with how many of those three lie before it.
+        let (mut waiting, mut met) =
+            (vec![(&self.found.added[0].body, u8::from(entry_rolls))], FxHashSet::default());
+        while let Some((node, mut passed)) = waiting.pop() {
+            let rolls =
+                node.form.parts().iter().any(|(place, part)| part.is_random && !goes_on(place.role, part));
+            passed += u8::from(if passed == 1 { matches!(node.form, Form::Best(_)) } else { rolls });
+            if passed == 3 {
+                return true;
             }
-            if let (Form::Call { callee, .. }, true) = (&node.form, node.has_tail_call)
-                && met.insert((callee.definition, has_decided))
+            waiting.extend(node.parts().filter(|part| part.has_tail_call).map(|part| (part, passed)));
+            if let Form::Call { callee, .. } = &node.form
+                && node.has_tail_call
+                && met.insert((callee.definition, passed))
             {
-                waiting.push((&self.found.added[callee.definition - self.game.len()].body, has_decided));
+                waiting.push((&self.found.added[callee.definition - self.game.len()].body, passed));
             }
         }
         false
@@ -94,10 +97,7 @@ impl<'d> Turn<'d> {
             };
         }
         if node.any(&|part| self.hands_on(part, &names)) {
-            sink(node, &names, &mut |copied| {
-                copied.walk(&mut |_| self.nodes += 1);
-                self.nodes < MOST_NODES
-            });
+            sink(node, &names, &mut |value| self.is_safe_to_move(value));
             self.take_glances(node, carried, whole);
         }
         let is_split = set_apart_what_looks(node, &names);
@@ -135,6 +135,23 @@ impl<'d> Turn<'d> {
             _ => {}
         }
         node.refresh();
+    }
+
+    /// A value that is moved is no longer worked out where it is not used, which must hide no error in a rule.
+    fn is_safe_to_move(&mut self, value: &Node) -> bool {
+        self.nodes += 1;
+        let may_fail = |(operator, operand): &(Operator, Node)| {
+            matches!(operator, Operator::Divide(_) | Operator::Mod | Operator::Power)
+                && operand.as_number() < Some(1)
+        };
+        self.nodes < MOST_NODES
+            && match &value.form {
+                Form::NoMatch { .. } => false,
+                Form::Chain { steps, .. } => !steps.iter().any(may_fail),
+                Form::Call { callee, .. } => self.is_safe_to_move(&self.game[callee.definition].body),
+                _ => true,
+            }
+            && value.parts().all(|part| self.is_safe_to_move(part))
     }
 
     /// Whether it is a move within the turn: one that hands on some of `names` as they are, and uses them no further.

@@ -277,7 +277,8 @@ impl<'a> Context<'a> {
                     let prove = |met: Decision| ProvedDecision::new(program.place(met.span), met, standard);
                     let decisions = Vec::from_iter(met.into_iter().filter_map(prove));
                     let lacks_a_decision = findings.is_undecided || decisions.len() < count;
-                    let strategy = Strategy { decisions, is_cut_off: findings.is_cut_off, lacks_a_decision };
+                    let is_cut_off = findings.may_lack_late_decisions();
+                    let strategy = Strategy { decisions, is_cut_off, lacks_a_decision };
                     if !lacks_a_decision {
                         Settled::Fully(strategy)
                     } else if may_leave_out && !strategy.decisions.is_empty() {

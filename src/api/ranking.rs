@@ -57,7 +57,7 @@ impl Context<'_> {
                     let ranked = met.iter().map(|met| Ranking::new(met, program.place(met.span), standard));
                     let rankings = Rankings {
                         decisions: ranked.collect(),
-                        is_cut_off: findings.is_cut_off,
+                        is_cut_off: findings.may_lack_late_decisions(),
                         lacks_a_decision: findings.is_undecided,
                     };
                     if rankings.lacks_a_decision && rankings.decisions.is_empty() {

@@ -179,6 +179,7 @@ impl Explorer<'_, '_> {
         });
         self.evaluator.is_after_a_decision = was_after;
         if !are_known? {
+            self.evaluator.findings.has_decision_in_tail = true;
             return Ok(self.give_up(paths));
         }
         if paths.is_empty() {

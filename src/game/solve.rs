@@ -35,7 +35,8 @@ impl Explorer<'_, '_> {
             }
             (_, moments, in_part) => {
                 let serves = if in_part.is_some() { need } else { Need::All };
-                self.evaluator.findings.is_cut_off |= is_endless || (game.is_unbounded && in_part.is_none());
+                self.evaluator.findings.is_cut_off |= is_endless;
+                self.evaluator.findings.has_endless_result |= game.is_unbounded && in_part.is_none();
                 let roll = match in_part {
                     Some(roll) => roll,
                     None if game.is_unbounded => {

@@ -365,7 +365,8 @@ impl Listing {
 
     /// The chance of `event`, given the known weight in it.
     fn chance(&self, known: BigInt, event: Interval) -> Value {
-        let holds = |interval: Interval| event.hull(interval) == event;
+        // From states that were never explored, play may come to no outcome at all.
+        let holds = |interval: Interval| !self.has_endless_states && event.hull(interval) == event;
         let rounded = self
             .places
             .rounded

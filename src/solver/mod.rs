@@ -204,7 +204,7 @@ impl<'a> Solver<'a> {
             let Attempt { evaluator, unexplored, .. } = &solver.attempts[attempt];
             let (findings, is_endless) = (evaluator.findings, unexplored.is_some());
             let (norm, bits) = (|| solver.norm_bits(attempt, node), evaluator.accuracy.bits + 32);
-            let listing = roll.and_then(|roll| Listing::new(roll, findings.is_cut_off, norm, bits));
+            let listing = roll.and_then(|roll| Listing::new(roll, findings.may_lack_outcomes(), norm, bits));
             let (tails, is_listed) =
                 (Vec::from_iter(listing.iter().flat_map(Listing::tails)), listing.is_some());
             let settled =

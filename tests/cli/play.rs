@@ -46,10 +46,15 @@ fn an_opponent_can_be_written_with_worst_or_by_handing_over() {
 
 #[test]
 fn a_score_card_has_the_same_mean_by_stages_and_in_fractions() {
-    let mean = |flags| {
-        solved(&format!("-f docs/games/yahtzee.dice --digits 10 {flags}"), "mean(game([\"large\"], 0, 0))")
+    let mean = |digits, flags| {
+        solved(
+            &format!("-f docs/games/yahtzee.dice --digits {digits} {flags}"),
+            "mean(game([\"large\"], 0, 0))",
+        )
     };
-    assert_eq!(mean("")["value"], mean("--exact")["value"]);
+    for digits in [10, 25] {
+        assert_eq!(mean(digits, "")["value"], mean(digits, "--exact")["value"]);
+    }
 }
 
 #[test]
@@ -58,12 +63,26 @@ fn a_game_that_needs_stages_says_what_can_be_had() {
     assert_fails(command(call), 2, "ask only for the mean(…) of its call or for advice");
 }
 
+#[test]
+fn late_decisions_are_missed_only_where_they_depend_on_a_result_with_no_end() {
+    let notes = |question: &str| {
+        let program = format!("def f = let r = d6 in best(r, f - 1); {question}");
+        String::from_utf8(command("odds --choices").arg(program).output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(notes("f >= 4"), "");
+    assert!(notes("let x = f in best(x, d6)").contains("very late"));
+}
+
 /// The yatzy-solver package gives the same for its `american+forced-joker`.
 #[test]
 #[ignore = "needs the release build"]
 fn all_of_yahtzee_has_its_known_mean() {
     let row = solved("-f docs/games/yahtzee.dice --digits 10", "mean(game(boxes, 0, 0))");
     assert_eq!(row["value"], "254.5877287");
+    assert!(
+        solved("-f docs/games/yahtzee.dice", "mean(game(boxes, 0, 0))")["value"]
+            .starts_with("254.58772873449")
+    );
 }
 
 #[test]

@@ -37,6 +37,7 @@ pub fn list(
         };
         // A decision that depends on a tail has no values to be listed by.
         if !arguments.iter().all(|argument| argument.is_known()) {
+            evaluator.findings.has_decision_in_tail = true;
             continue;
         }
         evaluator.bind_parameters(definition, arguments);

@@ -54,6 +54,7 @@ impl Evaluator<'_> {
             options.push(Candidate { values, means, text });
             evaluator.budget.make_room(10.0 * options.len() as f64, 0.0).at(node)
         })?;
+        self.findings.has_decision_in_tail |= !self.calls.is_waiting() && !self.are_known(&node.free);
         if are_known && self.calls.misses == misses {
             self.choose(node, decision.takes_lowest, options)
         } else {

@@ -74,7 +74,7 @@ impl Evaluator<'_> {
                 let dearer =
                     if is_a_trend { (count / done as f64).powf(growth.min(STEEPEST).log2()) } else { 1.0 };
                 // Such a series that was cut off will most likely have to be followed deeper too.
-                let deeper = if is_a_trend && self.findings.is_cut_off { DEEPER } else { 1.0 };
+                let deeper = if is_a_trend && self.findings.may_lack_outcomes() { DEEPER } else { 1.0 };
                 let to_come = deeper * dearer * each * (count - done as f64)
                     + (each - remembered) * count * (outer - 1.0);
                 self.budget.foresee(if done >= 8 { to_come / 2.0 } else { 0.0 }).at(node)?;

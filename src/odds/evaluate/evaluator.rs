@@ -38,8 +38,12 @@ pub struct Evaluator<'a> {
 /// What has come to light about the tails of the results so far.
 #[derive(Clone, Copy, Default)]
 pub struct Findings {
-    /// Whether something without an end was cut off, so that outcomes may be missing.
+    /// Whether something without an end was cut off, so that outcomes and decisions may be missing.
     pub is_cut_off: bool,
+    /// Whether a game was cut off only in its outcomes, with all of its states known.
+    pub has_endless_result: bool,
+    /// Whether a decision could not be listed, because it depends on a tail.
+    pub has_decision_in_tail: bool,
     /// Whether a case in a tail may have no meaning. Going deeper can show that it has none.
     pub may_fail: bool,
     /// Whether such a case has left out a result, so that nothing bounds the tail.
@@ -50,6 +54,16 @@ pub struct Findings {
     pub rarity_of_given: u64,
     /// About how much more work the games that were solved by stages would take state by state.
     pub spared_work: f64,
+}
+
+impl Findings {
+    pub fn may_lack_outcomes(self) -> bool {
+        self.is_cut_off || self.has_endless_result
+    }
+
+    pub fn may_lack_late_decisions(self) -> bool {
+        self.is_cut_off || (self.has_endless_result && (self.has_decision_in_tail || self.may_fail))
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -75,7 +89,8 @@ impl<'a> Evaluator<'a> {
         if self.findings.has_lost_a_result {
             self.forget();
         }
-        self.findings = Findings { is_cut_off: self.findings.is_cut_off, ..Findings::default() };
+        let Findings { is_cut_off, has_endless_result, .. } = self.findings;
+        self.findings = Findings { is_cut_off, has_endless_result, ..Findings::default() };
     }
 
     /// Frees all that is remembered.

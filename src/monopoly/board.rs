@@ -36,7 +36,9 @@ pub struct Square {
     pub is_marked_plain: bool,
 }
 
+// A tag of its own is quicker to test than one that hides in a field, which a simulation does at every roll.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Kind {
     Plain,
     Jail,
@@ -69,6 +71,7 @@ pub struct Deck {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Card {
     Stay,
     Jail,
@@ -98,8 +101,8 @@ impl Board {
             Card::Goto(target) | Card::BackTo(target) => Some(*target),
             Card::Back(steps) => Some((square + length - steps) % length),
             Card::Forward(steps) => Some((square + steps) % length),
-            Card::Next(group) => (1..=length)
-                .map(|steps| (square + steps) % length)
+            Card::Next(group) => (square + 1..length)
+                .chain(0..=square)
                 .find(|&ahead| self.squares[ahead].group.as_ref() == Some(group)),
             _ => None,
         }

@@ -15,7 +15,7 @@ pub enum JailCards {
 
 /// The jail cards that a player holds, as a number with one digit for each deck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Hand(u16);
+pub struct Hand(usize);
 
 impl Deck {
     pub fn jail_cards(&self) -> usize {
@@ -24,7 +24,7 @@ impl Deck {
 }
 
 impl Hand {
-    /// How many different hands the board allows. The limit on places keeps that within a `u16`.
+    /// How many different hands the board allows.
     pub fn count(board: &Board) -> u64 {
         board.decks.iter().fold(1, |hands, deck| hands.saturating_mul(deck.jail_cards() as u64 + 1))
     }
@@ -34,7 +34,7 @@ impl Hand {
     pub fn cards_of(self, board: &Board, deck: usize) -> usize {
         match self.0 {
             0 => 0,
-            digits => usize::from(digits / unit(board, deck)) % (board.decks[deck].jail_cards() + 1),
+            digits => digits / unit(board, deck) % (board.decks[deck].jail_cards() + 1),
         }
     }
 
@@ -63,6 +63,6 @@ impl Hand {
     }
 }
 
-fn unit(board: &Board, deck: usize) -> u16 {
-    board.decks[..deck].iter().map(|deck| deck.jail_cards() as u16 + 1).product()
+fn unit(board: &Board, deck: usize) -> usize {
+    board.decks[..deck].iter().map(|deck| deck.jail_cards() + 1).product()
 }

@@ -41,7 +41,7 @@ impl<'a> Explorer<'_, 'a> {
         }
     }
 
-    fn solve_all(&mut self, wanted: Vec<Wanted>) -> Result<()> {
+    pub(super) fn solve_all(&mut self, wanted: Vec<Wanted>) -> Result<()> {
         let new_job = |wanted| Job { wanted, search: None, is_started: false };
         let (mut jobs, mut started) =
             (Vec::from_iter(wanted.into_iter().rev().map(new_job)), FxHashSet::default());

@@ -10,7 +10,10 @@ const MESSAGES: &str = include_str!("../messages.txt");
 /// What is said on standard error, and the outcomes with their chances unless it is refused.
 fn ask(roll: &str) -> (String, Option<Vec<(String, String)>>) {
     let output = command("odds --depth 3 --format csv --").arg(roll).output().unwrap();
-    let chance = |mut row: Row| (row.remove("outcome").unwrap(), row.remove("probability").unwrap());
+    let chance = |mut row: Row| match row.remove("outcome") {
+        Some(outcome) => (outcome, row.remove("probability").unwrap()),
+        None => ("a figure".into(), row.remove("value").unwrap()),
+    };
     let said = text(&output.stderr)
         .lines()
         .filter(|line| !line.contains("Capped"))

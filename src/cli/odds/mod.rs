@@ -33,7 +33,7 @@ use crate::budget::{MOST_BYTES, MOST_WORK};
 use crate::error::refuse;
 use crate::number::Precision;
 use crate::report::Format;
-use crate::text::{clip, grouped};
+use crate::text::{clip, counted, grouped};
 use crate::unusual;
 pub use anydice::AnyDiceFlags;
 use anyhow::Result;
@@ -222,6 +222,10 @@ fn refuse_for_asking_nothing(program: &Checked) -> Result<()> {
     let Some((name, count)) = program.last_definition() else {
         refuse!("this program is empty; write a question in it, such as 3d6")
     };
-    let arguments = if count == 0 { String::new() } else { format!("({})", vec!["1"; count].join(", ")) };
-    refuse!("this program has definitions but asks nothing; add a question such as '{name}{arguments}'")
+    let question = if count == 0 {
+        format!("'{name}'")
+    } else {
+        format!("a call of {name}, with {}", counted(count, "value", "values"))
+    };
+    refuse!("this program has definitions but asks nothing; add a question such as {question}")
 }

@@ -38,8 +38,8 @@ const MOST_RARITY: f64 = 800.0;
 const MOST_FULLNESS: f64 = 0.7;
 /// Past this share of it, the turns' graphs are too many. They then overlap, and states would be shared better.
 const MOST_SHARE_OF_TURNS: f64 = 0.3;
-/// If none of the first so many positions has a turn that is worth sharing, the search is given up.
-const TRIAL: usize = 100;
+/// Stages are given up unless they spare the graph so many bytes for each state that they keep.
+const LEAST_SPARED: f64 = 50.0;
 /// So many positions go to a core at a time.
 const BATCH: usize = 32 * WIDTH;
 /// State by state, the same turns take about so many times the work.
@@ -179,9 +179,12 @@ impl Staging<'_, '_, '_> {
         let stages = &self.explorer.evaluator.prepared.stages;
         let (mut found, mut stored, mut turns) = (Found::default(), Vec::new(), FxHashMap::default());
         entries.iter().for_each(|&state| found.insert(state));
-        let mut is_worthwhile = false;
+        let mut spared = 0.0;
         while stored.len() < found.len() {
             if stored.len() % 256 == 0 {
+                if spared < LEAST_SPARED * stored.len() as f64 {
+                    return Err(Stop::Unfit);
+                }
                 self.account(found.len())?;
                 self.explorer
                     .evaluator
@@ -214,10 +217,8 @@ impl Staging<'_, '_, '_> {
                     return Err(Stop::Unfit);
                 }
             }
-            is_worthwhile = is_worthwhile || self.turns[turn].is_worth_sharing();
-            if !is_worthwhile && stored.len() > TRIAL {
-                return Err(Stop::Unfit);
-            } else if !goes_on(position, &self.turns[turn]) {
+            spared += self.turns[turn].plain_bytes();
+            if !goes_on(position, &self.turns[turn]) {
                 break;
             }
             let (first_exit, first_target) = (self.plans.exits.len() as u32, self.plans.targets.len());
@@ -229,7 +230,7 @@ impl Staging<'_, '_, '_> {
             let targets = first_target as u32..self.plans.targets.len() as u32;
             stored.push(Stored::Position { turn: turn as u32, first_exit, targets });
         }
-        if is_worthwhile { Ok((found, stored)) } else { Err(Stop::Unfit) }
+        Ok((found, stored))
     }
 
     /// The number that has a bit for each of the entry's glances that holds.

@@ -13,8 +13,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-const FEWEST_LANES: usize = 30;
-
 /// The first slots are the lanes of the exits, in order. Each step fills one more.
 #[derive(Default)]
 pub struct TurnGraph {
@@ -104,20 +102,33 @@ pub fn shares(graph: &Graph, turn: Turn, edges: &[Edge]) -> Vec<Pair> {
 impl Staging<'_, '_, '_> {
     /// Gives a state its row, unless it has one.
     pub(super) fn explore(&mut self, state: State) -> Result<()> {
-        if !self.explorer.graph.row(state).is_empty() {
+        let explorer = &mut *self.explorer;
+        if !explorer.graph.row(state).is_empty() {
             return Ok(());
         }
-        let found = self.explorer.find_moves(state, self.span);
-        let waits = !self.explorer.evaluator.calls.take_wanted().is_empty();
-        self.explorer.evaluator.budget.count(0.0)?;
-        if found.is_err() || waits { Err(Stop::Unfit) } else { Ok(()) }
+        loop {
+            let (found, wanted) =
+                (explorer.find_moves(state, self.span), explorer.evaluator.calls.take_wanted());
+            explorer.evaluator.budget.count(0.0)?;
+            if wanted.is_empty() {
+                return found.map_err(|_| Stop::Unfit);
+            }
+            // Another game, such as a dealer's hand, cannot call this one, so it can be solved here and now.
+            let is_after_a_decision = explorer.evaluator.is_after_a_decision;
+            let is_solved =
+                !wanted.iter().any(|call| call.is_within_game) && explorer.solve_all(wanted).is_ok();
+            explorer.evaluator.is_after_a_decision = is_after_a_decision;
+            if !is_solved {
+                return Err(Stop::Unfit);
+            }
+        }
     }
 
     pub(super) fn turn_graph(&mut self, start: State) -> Result<TurnGraph> {
         let exits = &self.explorer.evaluator.prepared.stages.exits;
         let (mut found, mut by_exit) = (Found::default(), BTreeMap::<usize, Vec<State>>::new());
         found.insert(start);
-        let mut explored = 0;
+        let (mut explored, fullness) = (0, self.explorer.evaluator.budget.fullness());
         while explored < found.len() {
             let state = found.get(explored);
             match self.explorer.graph.states.get(state)[0] as usize {
@@ -127,7 +138,7 @@ impl Staging<'_, '_, '_> {
             self.explorer.graph.row(state).iter().filter_map(Edge::target).for_each(|to| found.insert(to));
             explored += 1;
             // A turn this large is the game itself, and may have no last state.
-            if explored % 1024 == 0 && self.explorer.evaluator.budget.fullness() > 0.1 {
+            if explored % 1024 == 0 && self.explorer.evaluator.budget.fullness() > fullness + 0.1 {
                 return Err(Stop::Unfit);
             }
         }
@@ -169,12 +180,6 @@ impl TurnGraph {
     /// About what one position's turn takes in the graph, state by state.
     pub fn plain_bytes(&self) -> f64 {
         (12 * self.links.len() + 50 * (self.lanes + self.steps.len())) as f64
-    }
-
-    /// Whether it has enough in it to gain by being shared.
-    pub fn is_worth_sharing(&self) -> bool {
-        let decides = |step: &Step| matches!(step, Step::Links(Turn::Highest | Turn::Lowest, _));
-        self.lanes >= FEWEST_LANES || self.steps.iter().any(decides)
     }
 
     /// Returns its slot, and the extent from there on.

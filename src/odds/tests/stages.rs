@@ -148,8 +148,34 @@ fn a_turn_is_found_however_it_is_spelt() {
              def pick(open, dice) = best({score} + strike({rest}) for box in open); \
              def strike(open) = worst(game({rest}) for box in open); game([1..4])"
         ),
+        // A box pays a die more, or as often as another game goes on.
+        format!(
+            "def streak(n) = if n == 0 or d2 == 1 then 0 else 1 + streak(n - 1); \
+             def game(open) = if size(open) == 0 then 0 else turn(open, 2d3, 1); \
+             def turn(open, dice, left) = if left == 0 then best(fill(open, dice, box) for box in open) \
+             else best(turn(open, keep + (2 - size(keep))d3, left - 1) for keep in subsets(dice)); \
+             def fill(open, dice, box) = let got = {score} + streak(box) + d2 in got + game({rest}); game([1..3])"
+        ),
+        // Cards are named before they are added, and the up card is handed on as the stake is.
+        "def bank(n, m) = if n == 0 then m else best(deal(n, m, b) for b in 1..2); \
+         def deal(n, m, b) = let up = d3 in play(n, m, b, up, 0); \
+         def play(n, m, b, up, t) = if t > 4 then bank(n - 1, m - b) \
+         else best(let won = t > up + d2 in bank(n - 1, m + b * won), let c = d3 in play(n, m, b, up, t + c)); bank(2, 5)"
+            .into(),
     ];
     spellings.iter().for_each(|game| assert!(is_staged(game), "{game}"));
+}
+
+#[test]
+fn an_error_in_a_name_shows_even_where_the_name_is_not_used() {
+    for value in ["6 / (n - 1)", "size([1:(n - 2)])", "1 + (if n == 1 then \"none\" else n)"] {
+        let game = format!(
+            "def game(n) = if n == 0 then 0 else turn(n, 2d3, 1); def turn(n, dice, left) = let bonus = {value} in \
+             if left > 0 then best(turn(n, keep + (2 - size(keep))d3, 0) for keep in subsets(dice)) \
+             else if n > 1 then bonus + game(n - 1) else dice; game(3)"
+        );
+        assert!(mean(&game, Some(Floats::Doubles)).is_none(), "{value}");
+    }
 }
 
 #[test]

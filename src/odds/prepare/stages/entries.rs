@@ -6,8 +6,8 @@ use crate::lang::Span;
 use crate::lang::tree::{Callee, Definition, Form, Name, Names, Node};
 use crate::odds::prepare::parts::{named, part_of, tail_call};
 
-/// No more of a call's arguments are tried as its position.
-const MOST_CANDIDATES: usize = 16;
+/// No more of a call's arguments are tried both in its position and out of it.
+const MOST_CANDIDATES: usize = 60;
 
 /// A call by its place and its definition.
 pub type Site = (Span, usize);
@@ -68,25 +68,40 @@ impl<'p> Starts<'p> {
     }
 
     /// The most arguments that a position could have.
-    pub fn widest(&self) -> u32 {
-        self.all.iter().map(|start| start.candidates().len() as u32).max().unwrap_or(0)
+    pub fn widest(&self) -> usize {
+        self.all.iter().map(|start| start.arguments.len()).max().unwrap_or(0)
     }
 
     /// Each call with each choice of so many of its arguments as the position. Unless a turn `needs_reroll`, all that
     /// its positions share may be the first roll, so that must be the same for many.
-    pub fn positions(&self, width: u32, needs_reroll: bool) -> impl Iterator<Item = (&Start, Slots)> {
+    pub fn positions(&self, width: usize, needs_reroll: bool) -> impl Iterator<Item = (&Start, Slots)> {
         let starts = self.all.iter().filter(move |start| needs_reroll || (start.rolls && start.rolls_alike));
         starts.flat_map(move |start| {
-            let candidates = start.candidates();
-            (0..1u32 << candidates.len()).filter(move |subset| subset.count_ones() == width).filter_map(
-                move |subset| {
-                    let mut slots = vec![None; start.arguments.len()];
-                    let chosen = (0..candidates.len()).filter(|bit| subset >> bit & 1 == 1);
-                    chosen.zip(0..).for_each(|(bit, part)| slots[candidates[bit]] = Some(part));
-                    let is_whole = needs_reroll || width as usize == candidates.len();
-                    (is_whole && start.can_enter(&slots)).then_some((start, slots))
-                },
-            )
+            let places = |sorts: &'static [Argument]| {
+                Vec::from_iter(
+                    (0..start.arguments.len()).filter(|&place| sorts.contains(&start.arguments[place])),
+                )
+            };
+            let (needed, mut optional) = match (needs_reroll, start.rolls) {
+                (true, true) => (Vec::new(), places(&[Argument::Steady, Argument::Changing])),
+                (true, false) => (places(&[Argument::Changing]), places(&[Argument::Steady])),
+                (false, _) => (places(&[Argument::Steady, Argument::Changing]), Vec::new()),
+            };
+            optional.truncate(MOST_CANDIDATES);
+            let more = width.checked_sub(needed.len()).filter(|&more| more <= optional.len());
+            let count = optional.len();
+            more.into_iter().flat_map(move |more| subsets(count, more)).map(move |subset| {
+                let is_chosen = |place: &usize| {
+                    needed.contains(place)
+                        || optional.binary_search(place).is_ok_and(|bit| subset >> bit & 1 == 1)
+                };
+                let mut slots = vec![None; start.arguments.len()];
+                (0..start.arguments.len())
+                    .filter(is_chosen)
+                    .zip(0..)
+                    .for_each(|(place, part)| slots[place] = Some(part));
+                (start, slots)
+            })
         })
     }
 
@@ -142,10 +157,10 @@ impl<'p> Starts<'p> {
 }
 
 impl Start {
-    /// The places of the arguments that could be a part of the position.
-    fn candidates(&self) -> Vec<usize> {
-        let varies = |&place: &usize| matches!(self.arguments[place], Argument::Steady | Argument::Changing);
-        (0..self.arguments.len()).filter(varies).take(MOST_CANDIDATES).collect()
+    /// Whether a few graphs will serve all positions.
+    pub fn has_few_graphs(&self, slots: &Slots) -> bool {
+        let mut each = self.arguments.iter().zip(slots);
+        self.rolls_alike && each.all(|(&argument, slot)| slot.is_some() || argument != Argument::Changing)
     }
 
     /// Each value of the other arguments gets a graph. Before a roll they are only such as a number of dice, but a
@@ -156,6 +171,20 @@ impl Start {
             None => self.rolls || argument != Argument::Changing,
         })
     }
+}
+
+/// Each way to set `size` of the lowest `count` bits, by Gosper's rule for the next number with as many set.
+fn subsets(count: usize, size: usize) -> impl Iterator<Item = u64> {
+    let next = |&subset: &u64| {
+        let carried = subset + (subset & subset.wrapping_neg());
+        (subset > 0).then(|| carried | (subset ^ carried) >> 2 >> subset.trailing_zeros())
+    };
+    std::iter::successors(Some((1 << size) - 1), next).take_while(move |&subset| subset < 1 << count)
+}
+
+pub fn site_after_rolls(node: &Node) -> Option<Site> {
+    let (call, _) = call_after_rolls(node)?;
+    if let Form::Call { callee, .. } = &call.form { Some((call.span, callee.definition)) } else { None }
 }
 
 /// The tail call that `node` is, or comes to if it starts with a roll and then only gives names. Also those names.

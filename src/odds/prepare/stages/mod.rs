@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use turn::{Found, Turn};
 
-/// The search copies the game for each try, and stops once it has copied so many nodes.
+/// The search copies a game for each try, and stops once it has copied so many nodes in all.
 const MOST_NODES: usize = 300_000;
 
 /// All by the numbers of definitions.
@@ -58,12 +58,12 @@ type Slots = Vec<Option<usize>>;
 
 /// The program's `parameters` are the same everywhere, so they are no part of a position.
 pub fn find(definitions: &mut Vec<Definition>, parameters: &[Name], names: &mut Vec<String>) -> Stages {
-    let mut stages = Stages::default();
+    let (mut stages, mut nodes) = (Stages::default(), 0);
     let decides = |definition: &&Definition| {
         definition.body.any(&|node| node.has_tail_call && matches!(node.form, Form::Best(_)))
     };
     for game in BTreeSet::from_iter(definitions.iter().filter(decides).map(|definition| definition.game)) {
-        let (mut starts, mut nodes) = (Starts::new(definitions, game, parameters), 0);
+        let mut starts = Starts::new(definitions, game, parameters);
         for needs_reroll in [true, false] {
             // Each player may have a turn of their own.
             let entries = stages.entries.len();
@@ -92,7 +92,7 @@ pub fn find(definitions: &mut Vec<Definition>, parameters: &[Name], names: &mut 
     stages
 }
 
-/// The turn that is blind to the most arguments. Among those, the longest, and then the one with the fewest graphs.
+/// The turn that is blind to the most arguments. Among those, one with few graphs, and then the longest.
 /// Unless it `needs_reroll`, it may be no more than one roll. `nodes` counts those that are copied.
 fn widest_turn(
     game: &[Definition],
@@ -104,13 +104,14 @@ fn widest_turn(
     for width in (1..=starts.widest()).rev() {
         let mut turns = Vec::new();
         for (start, slots) in starts.positions(width, needs_reroll) {
+            let has_few_graphs = start.has_few_graphs(&slots);
             let turn = Turn::new(game, starts, start.site, slots, answers);
             *nodes += turn.nodes;
             if *nodes > MOST_NODES {
                 return None;
             }
-            let merit =
-                (turn.steps + usize::from(start.rolls), Reverse(turn.found.glances.len()), start.rolls);
+            let steps = turn.steps + usize::from(start.rolls);
+            let merit = (has_few_graphs, steps, Reverse(turn.found.glances.len()), start.rolls);
             turns.extend((!needs_reroll || turn.has_reroll(start.rolls)).then_some((merit, turn.found)));
         }
         if let Some((_, best)) = turns.into_iter().rev().max_by_key(|(merit, _)| *merit) {

@@ -1,10 +1,11 @@
 //! One try at copying a turn without its position.
 
-use super::entries::{Site, Starts};
+use super::entries::{Site, Starts, site_after_rolls};
 use super::nesting::{goes_on, set_apart_what_looks, sink};
 use super::{Carried, Exit, Glance, MOST_NODES, Slots};
-use crate::distribution::{Operator, Rounding};
+use crate::distribution::{Operator, Outcome, Rounding};
 use crate::lang::Role;
+use crate::lang::kind::SYMBOL;
 use crate::lang::tree::{Definition, Form, Name, Node};
 use crate::odds::prepare::parts::{named, part_of, tail_call};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,6 +97,10 @@ impl<'d> Turn<'d> {
                 self.make_exit(node, carried, whole)
             };
         }
+        // The roll that starts the next turn is no part of this one.
+        if site_after_rolls(node) == Some(self.found.entry) {
+            return self.make_exit(node, carried, whole);
+        }
         if node.any(&|part| self.hands_on(part, &names)) {
             sink(node, &names, &mut |value| self.is_safe_to_move(value));
             self.take_glances(node, carried, whole);
@@ -140,18 +145,31 @@ impl<'d> Turn<'d> {
     /// A value that is moved is no longer worked out where it is not used, which must hide no error in a rule.
     fn is_safe_to_move(&mut self, value: &Node) -> bool {
         self.nodes += 1;
-        let may_fail = |(operator, operand): &(Operator, Node)| {
-            matches!(operator, Operator::Divide(_) | Operator::Mod | Operator::Power)
-                && operand.as_number() < Some(1)
+        let is_count = |count: &Node| count.as_number() >= Some(0);
+        let cannot_fail = |(operator, operand): &(Operator, Node)| {
+            !matches!(operator, Operator::Divide(_) | Operator::Mod | Operator::Power)
+                || operand.as_number() > Some(0)
         };
-        self.nodes < MOST_NODES
-            && match &value.form {
-                Form::NoMatch { .. } => false,
-                Form::Chain { steps, .. } => !steps.iter().any(may_fail),
-                Form::Call { callee, .. } => self.is_safe_to_move(&self.game[callee.definition].body),
-                _ => true,
-            }
-            && value.parts().all(|part| self.is_safe_to_move(part))
+        let is_safe = match &value.form {
+            _ if self.nodes >= MOST_NODES => false,
+            Form::Constant(_) | Form::Name(_) | Form::Sum(_) | Form::Abs(_) | Form::Tuple { .. } => true,
+            Form::If { .. } | Form::Let(_) | Form::InRange { .. } | Form::SameMembers { .. } => true,
+            Form::Join(_) | Form::Multiset { .. } | Form::Each { .. } | Form::Query(_) => true,
+            Form::Chain { steps, .. } => steps.iter().all(cannot_fail),
+            Form::Entry { copies, .. } => copies.as_deref().is_none_or(is_count),
+            Form::Keep { count, .. } => is_count(count),
+            Form::Call { callee, .. } => self.is_safe_to_move(&self.game[callee.definition].body),
+            _ => false,
+        };
+        // Arithmetic fails on a symbol. An argument could be one too, but nothing in the text suggests it.
+        let has_symbol =
+            |part: &Node| part.any(&|inner| matches!(inner.form, Form::Constant(Outcome::Symbol(_))));
+        let is_mixed = value.form.parts().iter().any(|(place, part)| {
+            matches!(place.role, Role::Number | Role::Term | Role::Ordered)
+                && part.kind.can_be(SYMBOL)
+                && has_symbol(part)
+        });
+        is_safe && !is_mixed && value.parts().all(|part| self.is_safe_to_move(part))
     }
 
     /// Whether it is a move within the turn: one that hands on some of `names` as they are, and uses them no further.

@@ -99,10 +99,12 @@ impl<F: Float> Room<F> {
                 .iter_mut()
                 .zip(&shape.classes)
                 .for_each(|(mean, &class)| *mean = by_class[class as usize]);
-            let each = self.by_lane.iter().zip(&plans.gains[option.gains as usize]);
-            for (best, (later, gain)) in self.best.iter_mut().zip(each) {
-                *best = best.higher(later.plus(F::from(sign * gain)));
+            // Writing over `best` would compile to masked stores, which are slow.
+            let each = self.by_lane.iter_mut().zip(&plans.gains[option.gains as usize]);
+            for (best, (mean, gain)) in self.best.iter().zip(each) {
+                *mean = best.higher(mean.plus(F::from(sign * gain)));
             }
+            std::mem::swap(&mut self.best, &mut self.by_lane);
         }
         sign
     }

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import ROOT, SCRATCH, SOLVED_GAMES, build, print_row, run_with_peak, seconds, shown, solving
+from measure import ROOT, SCRATCH, SOLVED_GAMES, build, installed, print_row, run_with_peak, seconds, shown, solving
 
 PEERS = ROOT / "benches" / "peers"
 PACKAGES = {"Icepool": "icepool==2.2.2", "Storm": "stormpy==2.0.0", "yatzy-solver": "yatzy-solver==1.0.0"}
@@ -110,11 +110,12 @@ def against_peers(dicecalc, options):
 
 
 def against_old(dicecalc, options):
+    old_binary = installed(options.against, "old-dicecalc")
     print_row("command", "time", "old time", "times as fast")
     print_row(*["---"] * 4)
     for arguments in dict.fromkeys(row[0] for row in chosen(options.python, options.only)):
         ours = dicecalc(*shlex.split(arguments))
-        theirs = [options.against.resolve(), *ours[1:]]
+        theirs = [old_binary, *ours[1:]]
         if subprocess.run(theirs, capture_output=True).returncode:
             continue
         our_time, old, ratio = take_turns(ours, theirs, seconds, options.rounds)

@@ -1,6 +1,7 @@
 """What the benchmark scripts share: building dicecalc, and timing whole processes."""
 import os
 import resource
+import shutil
 import statistics
 import subprocess
 import time
@@ -21,12 +22,17 @@ def solving(game, question):
     return f"-f benches/games/{game}.dice {question} --digits 10"
 
 
+def installed(binary, name):
+    """A fresh copy. It starts some 0.3 ms sooner than the file that the linker wrote, which shows in the quickest rows."""
+    return shutil.copy(binary, SCRATCH / name)
+
 
 def build():
     """Builds the release binary, and returns a function from arguments to its command line."""
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     SCRATCH.mkdir(exist_ok=True)
-    return lambda *arguments, format="csv": [ROOT / "target/release/dicecalc", *map(str, arguments), "--format", format]
+    binary = installed(ROOT / "target/release/dicecalc", "dicecalc")
+    return lambda *arguments, format="csv": [binary, *map(str, arguments), "--format", format]
 
 
 def run(command, memory=None):

@@ -2,6 +2,7 @@
 //!
 //! Whatever holds a figure has that kind too. This checks that each such node is one that has a meaning.
 
+use super::parts::{Place, Role};
 use super::program::Program;
 use super::span::Span;
 use super::syntax_error::{Cause, Result, SyntaxError};
@@ -13,16 +14,43 @@ use rustc_hash::FxHashSet;
 const MOST_BLAMED: usize = 50;
 
 /// Whether figures take this operator. For them, `/` is exact.
-pub fn is_for_figures(operator: Operator) -> bool {
+fn is_for_figures(operator: Operator) -> bool {
     use Operator::*;
     matches!(operator, Multiply | Divide(Rounding::Down) | Power | Min | Max)
 }
 
+/// Whether it holds a figure. `names` stand for figures in the call at hand, although their kinds do not say so.
+fn is_figure(node: &Node, names: &[Name]) -> bool {
+    node.kind.is_figure() || node.uses(names)
+}
+
+/// Whether it is worked out exactly where a figure stands. Otherwise it is a whole number, as in a roll.
+pub fn is_exact(node: &Node, names: &[Name]) -> bool {
+    !node.is_rounded
+        && match &node.form {
+            Form::Figure(_) | Form::Sum(_) | Form::Abs(_) | Form::If { .. } | Form::Let(_) => true,
+            Form::Chain { steps, .. } => steps.iter().all(|step| is_for_figures(step.0)),
+            Form::Name(_) | Form::Call { .. } => is_figure(node, names),
+            _ => false,
+        }
+}
+
+/// For each part of a node that [`is_exact`], whether a figure stands there too.
+pub fn exact_parts(program: &Program, node: &Node, names: &[Name]) -> Vec<bool> {
+    let is_exact = |(place, part): (Place, &Node)| match (place.role, &node.form) {
+        (Role::Named, Form::Let(binding)) if matches!(binding.binder, Binder::Parts(_)) => false,
+        (Role::Named | Role::Argument(_), _) => is_figure(part, names) || is_quotient(program, part),
+        (Role::Number, Form::If { .. }) | (Role::Value, Form::Figure(_)) => false,
+        _ => true,
+    };
+    node.form.parts().into_iter().map(is_exact).collect()
+}
+
 /// Whether its arithmetic has a `/` that no rounding encloses. As a name's value or an argument
 /// in a figure, it is then a figure itself: `rate(3/2)` is `rate(1.5)`.
-pub fn is_quotient(program: &Program, node: &Node) -> bool {
+fn is_quotient(program: &Program, node: &Node) -> bool {
     let is_in = |part| is_quotient(program, part);
-    !program.is_rounded(node.span)
+    !node.is_rounded
         && match &node.form {
             Form::Chain { steps, .. } if steps.iter().all(|step| is_for_figures(step.0)) => {
                 steps.iter().any(|step| matches!(step.0, Operator::Divide(_)) && !is_doubled(program, step))
@@ -104,7 +132,6 @@ struct Checker<'a> {
     quotients: &'a mut Quotients,
     /// For each definition, whether it rolls anything outside its figures.
     rolling: Vec<bool>,
-    /// The names that stand for figures in the call at hand, although their kinds do not say so.
     figure_names: Vec<Name>,
     /// The definitions that are given figures, and which of their parameters those are.
     waiting: Vec<(usize, Vec<Name>)>,
@@ -113,7 +140,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn is_figure(&self, node: &Node) -> bool {
-        node.kind.is_figure() || node.uses(&self.figure_names)
+        is_figure(node, &self.figure_names)
     }
 
     /// Whether a name or a parameter that is given this value stands for a figure.
@@ -139,11 +166,10 @@ impl Checker<'_> {
     /// Checks a node that is read as a figure. `whole` is the arithmetic that it is a part of.
     fn figure(&mut self, node: &Node, whole: Option<&Node>) -> Result<()> {
         let around = whole.unwrap_or(node);
-        if self.program.is_rounded(node.span) {
+        if !is_exact(node, &self.figure_names) {
             return self.plain(node, around);
         }
         match &node.form {
-            Form::Figure(Figure::Decimal(_)) | Form::Name(_) => Ok(()),
             Form::Figure(Figure::Measure { roll, percent, .. }) => {
                 self.without_figures(roll, roll)?;
                 if let Some(rolled) =
@@ -152,9 +178,6 @@ impl Checker<'_> {
                     return Err(Cause::RolledPercentage.at(rolled.span));
                 }
                 percent.iter().try_for_each(|percent| self.figure(percent, None))
-            }
-            Form::Chain { steps, .. } if !steps.iter().all(|step| is_for_figures(step.0)) => {
-                self.plain(node, around)
             }
             Form::Chain { steps, .. } if steps.iter().any(|step| is_doubled(self.program, step)) => {
                 Err(Cause::SlashesInFigure.at(node.span))
@@ -180,7 +203,7 @@ impl Checker<'_> {
                 }
                 self.figure(&binding.body, Some(around))
             }
-            Form::Call { callee, arguments } if self.is_figure(node) => {
+            Form::Call { callee, arguments } => {
                 let mut figures = Vec::new();
                 for (&name, value) in
                     self.program.definitions[callee.definition].parameters.iter().zip(arguments)
@@ -195,7 +218,7 @@ impl Checker<'_> {
                 self.waiting.extend((!figures.is_empty()).then_some((callee.definition, figures)));
                 Ok(())
             }
-            _ => self.plain(node, around),
+            _ => Ok(()),
         }
     }
 

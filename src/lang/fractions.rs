@@ -16,7 +16,7 @@ const MOST_NAMES: usize = 30;
 ///
 /// `divisors` holds the places of the divisors that are exact. Those that arithmetic leads to are
 /// removed, and any that is left stands where a whole number is needed, such as in a count of dice.
-pub fn round(expr: Expr, rounding: Option<Rounding>, divisors: &mut BTreeSet<Span>) -> Result<Form> {
+pub fn round(expr: Expr, rounding: Option<Rounding>, divisors: &mut BTreeSet<Span>) -> Result<Expr> {
     let mut rewriter = Rewriter { span: expr.span, divisors, names: Vec::new() };
     let is_plain = rounding.or(is_never_negative(&expr).then_some(Rounding::Down));
     let (numerator, denominator) = match expr.form {
@@ -26,11 +26,8 @@ pub fn round(expr: Expr, rounding: Option<Rounding>, divisors: &mut BTreeSet<Spa
         {
             let (_, divisor) = steps.pop().expect("it has a last step");
             rewriter.divisors.remove(&divisor.span);
-            let dividend = if steps.is_empty() {
-                *first
-            } else {
-                Expr { form: Form::Chain(first, steps), span: expr.span }
-            };
+            let dividend =
+                if steps.is_empty() { *first } else { Expr::new(Form::Chain(first, steps), expr.span) };
             let (dividend, divisor) = (rewriter.fraction(dividend)?, rewriter.fraction(divisor)?);
             let (dividend, divisor, _) = rewriter.over_one_denominator(dividend, divisor)?;
             (dividend, divisor)
@@ -38,7 +35,8 @@ pub fn round(expr: Expr, rounding: Option<Rounding>, divisors: &mut BTreeSet<Spa
         _ => {
             let Fraction { numerator, denominator } = rewriter.fraction(expr)?;
             if denominator == Denominator::ONE {
-                return Ok(rewriter.finish(numerator));
+                let is_rounded = numerator.is_rounded || rounding.is_some();
+                return Ok(Expr { is_rounded, ..rewriter.finish(numerator) });
             }
             (numerator, rewriter.times(rewriter.number(1), &denominator))
         }
@@ -53,7 +51,7 @@ pub fn round(expr: Expr, rounding: Option<Rounding>, divisors: &mut BTreeSet<Spa
             rewriter.apply(down, Operator::Max, rewriter.apply(up, Operator::Min, rewriter.number(0)))
         }
     };
-    Ok(rewriter.finish(rounded))
+    Ok(Expr { is_rounded: true, ..rewriter.finish(rounded) })
 }
 
 struct Fraction {
@@ -238,7 +236,7 @@ impl Rewriter<'_> {
                 steps.push((operator, right));
                 Expr { span: self.span, ..left }
             }
-            _ => Expr { form: Form::Chain(left.into(), vec![(operator, right)]), span: self.span },
+            _ => Expr::new(Form::Chain(left.into(), vec![(operator, right)]), self.span),
         }
     }
 
@@ -265,11 +263,12 @@ impl Rewriter<'_> {
 
     /// An expression that was generated, and not typed, has an empty span.
     fn expr(&self, form: Form) -> Expr {
-        Expr { form, span: Span::new(self.span.start, self.span.start) }
+        Expr::new(form, Span::new(self.span.start, self.span.start))
     }
 
-    fn finish(self, value: Expr) -> Form {
-        if self.names.is_empty() { value.form } else { Form::Let(self.names, value.into()) }
+    fn finish(self, value: Expr) -> Expr {
+        let form = if self.names.is_empty() { value.form } else { Form::Let(self.names, value.into()) };
+        Expr::new(form, self.span)
     }
 }
 

@@ -36,6 +36,7 @@ impl Default for Kind {
 impl Kind {
     pub const ANY: Self =
         Self { sorts: NUMBER | SYMBOL | TUPLE | POOL, members: NUMBER | SYMBOL | TUPLE, constants: None };
+    pub const FIGURE: Self = Self::plain(NUMBER | FIGURE);
     /// What a part of a tuple can be.
     pub const PART: Self = Self::plain(NUMBER | SYMBOL | TUPLE);
 
@@ -102,8 +103,8 @@ impl Kind {
         let members = || parts().fold(0, |sorts, part| sorts | part.kind.members);
         Some(match form {
             Form::Name(_) | Form::Unrolled(_) => return None,
-            Form::Figure(_) => Self::plain(NUMBER | FIGURE),
-            _ if parts().any(|part| part.kind.is_figure()) => Self::plain(NUMBER | FIGURE),
+            Form::Figure(_) => Self::FIGURE,
+            _ if parts().any(|part| part.kind.is_figure()) => Self::FIGURE,
             Form::Constant(value) => {
                 let sorts = if value.number().is_some() { NUMBER } else { SYMBOL };
                 Self { sorts, members: 0, constants: Some([value.clone()].into()) }

@@ -76,11 +76,11 @@ impl Rolled {
                     Given::Symbol(text) if !symbols.contains(text) => {
                         let Some(&span) = definitions.get(&lower(text)) else { continue };
                         rolled.symbols.insert(text.into());
-                        (text, Expr { form: Form::Name(lower(text)), span })
+                        (text, Expr::new(Form::Name(lower(text)), span))
                     }
                     _ => continue,
                 };
-                let symbol = Expr { form: Form::Symbol(stand_in(text)), span: result.span };
+                let symbol = Expr::new(Form::Symbol(stand_in(text)), result.span);
                 arms.push(Arm { tests: vec![Test::Compare(Relation::Equal, symbol)], result });
             }
             let Some(span) = arms.first().map(|arm| arm.result.span) else {
@@ -88,11 +88,11 @@ impl Rolled {
                 continue;
             };
             rolled.holders.push(format!("{HOLDER}{name}"));
-            let holder = Expr { form: Form::Name(format!("{HOLDER}{name}")), span };
+            let holder = Expr::new(Form::Name(format!("{HOLDER}{name}")), span);
             if arms.len() < parameter.values.len() {
                 arms.push(Arm { tests: Vec::new(), result: holder.clone() });
             }
-            let body = Expr { form: Form::Match(holder.into(), arms), span };
+            let body = Expr::new(Form::Match(holder.into(), arms), span);
             let name = Word { text: name, span: Span::new(span.start, span.start) };
             rolled.definitions.push(Statement::Definition {
                 name,

@@ -113,7 +113,7 @@ macro_rules! parts {
                 Form::Repeat { count, roll } => parts.extend([once(Number, count), often(Value, roll)]),
                 Form::Draw { count, deck } => parts.extend([once(Number, count), once(Pool, deck)]),
                 Form::Keep { pool, count, .. } => parts.extend([once(Pool, pool), once(Number, count)]),
-                                Form::Subsets { pool, size } => {
+                Form::Subsets { pool, size } => {
                     parts.push(once(Pool, pool));
                     parts.extend(size.$iter().map(|size| once(Number, size)));
                 }
@@ -136,6 +136,7 @@ macro_rules! parts {
                     }
                 }
                 Form::Figure(Figure::Decimal(_)) => {}
+                Form::Figure(Figure::Whole(value)) => parts.push(often(Number, value)),
                 Form::Figure(Figure::Measure { roll, percent, .. }) => {
                     parts.push(often(Value, roll));
                     parts.extend(percent.$iter().map(|percent| often(Number, percent)));

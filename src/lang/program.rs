@@ -23,8 +23,6 @@ pub struct Program {
     /// The names that are given values from outside.
     pub parameters: Vec<Name>,
     symbols: Vec<String>,
-    /// The calls of `floor`, `ceil` and `round`.
-    roundings: Vec<Span>,
     /// The symbols given from outside that stand for the definitions of those names.
     rolled_symbols: indexmap::IndexSet<String>,
     /// Remarks on what may not mean what was meant.
@@ -80,17 +78,6 @@ impl Program {
             .filter(|_| !question.body.any(&|node| matches!(node.form, tree::Form::Call { .. })))
     }
 
-    /// Whether what stands here is a call of `floor`, `ceil` or `round`, or a part of one.
-    pub fn is_rounded(&self, span: Span) -> bool {
-        let only_brackets =
-            |start, end| (start..end).all(|at: usize| "()[]+ \n".contains(self.source.plain[at]));
-        self.roundings.iter().any(|call| {
-            (span.start < call.end && call.start < span.end)
-                && only_brackets(span.start, call.start)
-                && only_brackets(call.end, span.end)
-        })
-    }
-
     pub fn unused_parameters(&self) -> impl Iterator<Item = &str> {
         let bodies = || {
             self.questions
@@ -136,7 +123,7 @@ impl Program {
         let parameters: Vec<String> =
             typed_parameters.iter().map(|name| name.chars().map(plain).collect()).collect();
         texts.iter().try_for_each(|text| self.source.add(*text))?;
-        let (mut statements, roundings) = parser::parse(&self.source, &parameters)
+        let mut statements = parser::parse(&self.source, &parameters)
             .map_err(|error| characters::blame(error, &self.source))?;
         let is_question = |statement: &Statement| matches!(statement, Statement::Question { .. });
         let mut resolver = Resolver::default();
@@ -214,7 +201,6 @@ impl Program {
         for question in &mut self.questions {
             question.part_names = part_names::find(&question.body, &self.definitions)?;
         }
-        self.roundings = roundings;
         let exact = figures::check(self)?;
         if lints {
             written.extend(rolls.into_iter().flatten());

@@ -62,6 +62,10 @@ impl Resolver {
     }
 
     pub fn resolve(&mut self, expr: &Expr) -> Result<Node> {
+        Ok(Node { is_rounded: expr.is_rounded, ..self.node(expr)? })
+    }
+
+    fn node(&mut self, expr: &Expr) -> Result<Node> {
         let span = expr.span;
         let form = match &expr.form {
             Syntax::Number(number) => Form::Constant(Outcome::Number(*number)),
@@ -195,7 +199,7 @@ impl Resolver {
 
     /// A chance that is written out is a die with two weighted faces, so that it can be as fine as it likes.
     fn percent(&mut self, percent: &Expr, span: Span) -> Result<Form> {
-        let number = |number| Expr { form: Syntax::Number(number), span };
+        let number = |number| Expr::new(Syntax::Number(number), span);
         let (faces, target) = match percent.decimal() {
             Some(percent) => {
                 let (chances, all) = percent.hundredths().ratio();

@@ -102,7 +102,7 @@ fn find<'s>(scope: &'s [Local], name: &str) -> Option<&'s Local> {
 
 /// An expression that was generated, and not typed, has an empty span.
 fn mentions(names: &[String], at: Span) -> impl Iterator<Item = Expr> {
-    names.iter().map(move |name| Expr { form: Form::Name(name.clone()), span: Span::new(at.start, at.start) })
+    names.iter().map(move |name| Expr::new(Form::Name(name.clone()), Span::new(at.start, at.start)))
 }
 
 /// Calls `visit` on each part of `expr`, with the names that `expr` binds for that part in `scope`.

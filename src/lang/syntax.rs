@@ -37,6 +37,8 @@ pub struct Word {
 pub struct Expr {
     pub form: Form,
     pub span: Span,
+    /// Whether it is what `floor`, `ceil` or `round` was rewritten to, and so is whole even in a figure.
+    pub is_rounded: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -223,6 +225,10 @@ impl<N> Binder<N> {
 }
 
 impl Expr {
+    pub fn new(form: Form, span: Span) -> Self {
+        Self { form, span, is_rounded: false }
+    }
+
     pub fn number(&self) -> Option<i128> {
         if let Form::Number(number) = self.form { Some(number) } else { None }
     }
@@ -256,11 +262,9 @@ impl Expr {
         let span = self.span;
         let form = match self.number() {
             Some(value) => Form::Number(value.saturating_add(number)),
-            None => {
-                Form::Chain(self.into(), vec![(Operator::Add, Self { form: Form::Number(number), span })])
-            }
+            None => Form::Chain(self.into(), vec![(Operator::Add, Self::new(Form::Number(number), span))]),
         };
-        Self { form, span }
+        Self::new(form, span)
     }
 
     /// The dice that a sum adds and its numbers together, if it has nothing else.

@@ -19,6 +19,8 @@ pub struct Node {
     pub form: Form,
     pub span: Span,
     pub kind: Kind,
+    /// Whether it was written as `floor`, `ceil` or `round`. Once prepared, [`Figure::Whole`] says so.
+    pub is_rounded: bool,
     /// The names that it uses and does not bind, in ascending order.
     pub free: SmallVec<[Name; 4]>,
     /// Whether chance has a part in it, once its free names have values.
@@ -135,6 +137,9 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
     Decimal(Decimal),
+    /// A whole number that is found as in a roll. A prepared program has one around each, so that no
+    /// rewriting can move arithmetic from one side to the other.
+    Whole(Box<Node>),
     /// A percentile with no `percent` is the median.
     Measure {
         statistic: Statistic,
@@ -294,6 +299,7 @@ impl Node {
             form,
             span,
             kind: Kind::ANY,
+            is_rounded: false,
             free: SmallVec::new(),
             is_random: false,
             recurs: false,

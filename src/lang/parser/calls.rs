@@ -105,10 +105,12 @@ impl Parser<'_> {
                         ))
                     }
                     Builtin::Round(rounding) => {
-                        let call = self.since(start);
-                        self.roundings.push(call);
-                        let form = fractions::round(arguments.remove(0), Some(rounding), &mut self.divisors)?;
-                        self.divisors.last().is_none_or(|divisor| divisor.start <= start).then_some(form)
+                        let rounded =
+                            fractions::round(arguments.remove(0), Some(rounding), &mut self.divisors)?;
+                        if self.divisors.last().is_none_or(|divisor| divisor.start <= start) {
+                            return Ok(Some(self.around(start, rounded)));
+                        }
+                        None
                     }
                     Builtin::Plain(function) => Some(Form::Builtin(function, arguments)),
                     _ => None,

@@ -52,7 +52,7 @@ impl Parser<'_> {
         match &mut group.form {
             Form::Modified(_) if !may_be_dice(&inner) => return self.fail(start, Cause::GroupOfTotals),
             Form::Modified(modified) => modified.pool.form = inner.form,
-            form => *form = inner.form,
+            _ => return Ok(Expr { span: group.span, ..inner }),
         }
         Ok(group)
     }

@@ -18,9 +18,9 @@ impl Parser<'_> {
         {
             self.eat("[[");
             let roller = self.take_command().or(self.roller).unwrap_or(Roller::Tabletop);
-            let form = self.pasted(roller, |parser| parser.enclosed(Self::expression))?.form;
+            let roll = self.pasted(roller, |parser| parser.enclosed(Self::expression))?;
             self.expect("]]")?;
-            return Ok(self.expr(start, form));
+            return Ok(self.around(start, roll));
         }
         self.eat("[");
         let names = self.names_after_for();

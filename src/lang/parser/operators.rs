@@ -105,7 +105,7 @@ impl Parser<'_> {
     pub(super) fn signed(&mut self) -> Result<Expr> {
         let start = self.skip_spaces();
         if self.eat("+") {
-            return Ok(Expr { form: self.nested(Self::signed)?.form, span: self.since(start) });
+            return self.nested(Self::signed).map(|inner| self.around(start, inner));
         }
         if !self.eat("-") {
             return self.power();
@@ -200,9 +200,10 @@ impl Parser<'_> {
     /// Digits, a name or something in brackets, if one stands here.
     pub(super) fn number(&mut self) -> Result<Option<Expr>> {
         let start = self.at;
-        let form = if self.eat("(") {
-            self.in_brackets(start)?
-        } else if let Some(end) = self.name_at(start) {
+        if self.eat("(") {
+            return self.in_brackets(start).map(Some);
+        }
+        let form = if let Some(end) = self.name_at(start) {
             self.at = end;
             Form::Name(self.slice(start, end))
         } else {

@@ -32,7 +32,7 @@ impl Parser<'_> {
         let mut roll = read(self)?;
         let span = roll.span;
         if roller == Roller::Avrae {
-            roll = Expr { form: fractions::round(roll, None, &mut self.divisors)?, span };
+            roll = fractions::round(roll, None, &mut self.divisors)?;
         } else if !self.divisors.is_empty() {
             let text = self.source.quote(span);
             return Err(Cause::KeptFraction

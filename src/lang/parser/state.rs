@@ -17,8 +17,6 @@ pub struct Parser<'a> {
     pub functions: FxHashSet<String>,
     /// The divisor of each `/` that no rounding function has claimed.
     pub divisors: BTreeSet<Span>,
-    /// The calls of `floor`, `ceil` and `round`, of which the syntax keeps no other trace.
-    pub roundings: Vec<Span>,
     pub roller: Option<Roller>,
     /// The value of `open` in the condition of the innermost `if` that awaits its `then`.
     pub awaiting_then: Option<usize>,
@@ -34,7 +32,6 @@ impl<'a> Parser<'a> {
             level: 0,
             functions: FxHashSet::default(),
             divisors: BTreeSet::new(),
-            roundings: Vec::new(),
             roller: None,
             line_start: 0,
             awaiting_then: None,
@@ -88,7 +85,12 @@ impl<'a> Parser<'a> {
 
     /// `form`, which began at `start` and ends here.
     pub fn expr(&self, start: usize, form: Form) -> Expr {
-        Expr { form, span: self.since(start) }
+        Expr::new(form, self.since(start))
+    }
+
+    /// `inner` with the signs around it, which were read from `start`.
+    pub fn around(&self, start: usize, inner: Expr) -> Expr {
+        Expr { span: self.since(start), ..inner }
     }
 }
 

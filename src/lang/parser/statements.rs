@@ -3,13 +3,11 @@
 use super::state::Parser;
 use crate::lang::lexer::Lexer;
 use crate::lang::source::{BREAK, Source};
-use crate::lang::span::Span;
 use crate::lang::syntax::{Expr, Form, Roller, Statement, Word};
 use crate::lang::syntax_error::{Cause, Result, Wanted};
 
-/// The statements of each text, and the places of the roundings. `parameters` are names that will be given
-/// values from outside.
-pub fn parse(source: &Source, parameters: &[String]) -> Result<(Vec<Vec<Statement>>, Vec<Span>)> {
+/// The statements of each text. `parameters` are names that will be given values from outside.
+pub fn parse(source: &Source, parameters: &[String]) -> Result<Vec<Vec<Statement>>> {
     let mut parser = Parser::new(Lexer::new(source));
     parameters.iter().for_each(|name| parser.bind(name));
     for (_, span) in &source.texts {
@@ -20,7 +18,7 @@ pub fn parse(source: &Source, parameters: &[String]) -> Result<(Vec<Vec<Statemen
         (parser.at, parser.end) = (span.start, span.end);
         parser.statements(file.is_some())
     });
-    Ok((each.collect::<Result<_>>()?, parser.roundings))
+    each.collect()
 }
 
 impl Parser<'_> {
@@ -156,6 +154,6 @@ impl Parser<'_> {
         let condition = self.expression()?;
         names.iter().for_each(|name| self.unbind(name));
         *value = self.expr(value.span.start, Form::Given([value.clone(), condition].into()));
-        Ok(Expr { span: self.since(start), ..body })
+        Ok(self.around(start, body))
     }
 }

@@ -7,7 +7,7 @@ use crate::lang::syntax_error::{Cause, Result};
 
 impl Parser<'_> {
     /// From inside the bracket at `start`.
-    pub(super) fn in_brackets(&mut self, start: usize) -> Result<Form> {
+    pub(super) fn in_brackets(&mut self, start: usize) -> Result<Expr> {
         let (parts, has_comma) = self.list(")", |parser| Ok((parser.part_name(), parser.expression()?)))?;
         let (spans, mut parts): (Vec<_>, Vec<Expr>) = parts.into_iter().unzip();
         let mut names = Vec::new();
@@ -23,8 +23,8 @@ impl Parser<'_> {
         }
         match parts.len() {
             0 => self.fail(start, Cause::EmptyBrackets),
-            1 if !has_comma && names.is_empty() => Ok(parts.remove(0).form),
-            _ => Ok(Form::Tuple(parts, names)),
+            1 if !has_comma && names.is_empty() => Ok(self.around(start, parts.remove(0))),
+            _ => Ok(self.expr(start, Form::Tuple(parts, names))),
         }
     }
 

@@ -1,11 +1,12 @@
-//! Copies the program with every pool turned into its total where its members are not needed.
+//! Copies the program with every pool turned into its total where its members are not needed, and with
+//! each whole number in a figure set apart from the exact arithmetic around it.
 //!
 //! Each copy of a definition gets fresh names, and takes the program's parameters that it uses as
 //! further arguments, so that its result depends on its arguments alone.
 
 use crate::lang::kind::{Kind, may_join};
-use crate::lang::tree::{Binder, Decision, Definition, Form, Name, Names, Node, Score};
-use crate::lang::{Program, Role};
+use crate::lang::tree::{Binder, Decision, Definition, Figure, Form, Name, Names, Node, Score};
+use crate::lang::{Program, Role, figures};
 use indexmap::IndexSet;
 
 /// Past either of these, a call stays a call, and the pools that it is given are listed.
@@ -23,12 +24,29 @@ pub struct Lowered {
     pub pool_names: Names,
 }
 
+/// What a node's value is needed as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Wanted {
+    Total,
+    Pool,
+    Figure,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Version {
+    definition: usize,
+    wanted: Wanted,
+    /// The parameters that are given figures.
+    figure_names: Vec<Name>,
+}
+
 struct Lowering<'a> {
     program: &'a Program,
     /// For each definition, the parameters that it uses, itself or through others.
     parameters: Vec<Vec<Name>>,
-    /// The copies of definitions, each with whether its result is needed as a pool.
-    copies: IndexSet<(usize, bool)>,
+    copies: IndexSet<Version>,
+    /// The old names that stand for figures in the copy at hand.
+    figure_names: Vec<Name>,
     /// For each old name, the new one in the copy at hand.
     renamed: Vec<Name>,
     lowered: Lowered,
@@ -41,6 +59,7 @@ pub fn lower(program: &Program) -> Lowered {
         program,
         parameters: parameters_used(program),
         copies: IndexSet::new(),
+        figure_names: Vec::new(),
         renamed: (0..program.names.len() as Name).collect(),
         lowered: Lowered { names: program.names.clone(), ..Lowered::default() },
         nodes: 0,
@@ -48,16 +67,19 @@ pub fn lower(program: &Program) -> Lowered {
     };
     for question in &program.questions {
         let pool_names = program.inference.pool_names_in(&question.body, false);
-        let body = lowering.lower(question.body.clone(), false, &pool_names);
+        let wanted = if question.body.kind.is_figure() { Wanted::Figure } else { Wanted::Total };
+        let body = lowering.lower(question.body.clone(), wanted, &pool_names);
         lowering.lowered.questions.push(body);
     }
-    while let Some(&(number, as_pool)) = lowering.copies.get_index(lowering.lowered.definitions.len()) {
+    while let Some(copy) = lowering.copies.get_index(lowering.lowered.definitions.len()).cloned() {
+        let (number, as_pool) = (copy.definition, copy.wanted == Wanted::Pool);
+        lowering.figure_names = copy.figure_names;
         let (original, pool_names) =
             (&program.definitions[number], program.inference.pool_names(number, as_pool));
         let mut parameters =
             Vec::from_iter(original.parameters.iter().map(|&name| lowering.rename(name, pool_names)));
         parameters.extend(&lowering.parameters[number]);
-        let body = lowering.lower(original.body.clone(), as_pool, pool_names);
+        let body = lowering.lower(original.body.clone(), copy.wanted, pool_names);
         lowering.lowered.give_pools.push(as_pool);
         lowering.lowered.definitions.push(Definition {
             name: original.name.clone(),
@@ -99,21 +121,26 @@ impl Lowering<'_> {
         self.renamed[name as usize]
     }
 
-    fn lower(&mut self, mut node: Node, as_pool: bool, pool_names: &Names) -> Node {
+    fn lower(&mut self, mut node: Node, wanted: Wanted, pool_names: &Names) -> Node {
         self.nodes += 1;
         let span = node.span;
-        if !as_pool
+        if wanted == Wanted::Figure && !figures::is_exact(&node, &self.figure_names) {
+            let whole = Figure::Whole(self.lower(node, Wanted::Total, pool_names).into());
+            return Node::new(Form::Figure(whole), span);
+        }
+        if wanted == Wanted::Total
             && (node.form.makes_pool() || matches!(node.form, Form::Name(name) if pool_names.contains(&name)))
         {
-            return Node::scored(self.lower(node, true, pool_names), Score::Total, span);
+            return Node::scored(self.lower(node, Wanted::Pool, pool_names), Score::Total, span);
         }
-        if as_pool && may_join(&node.form) {
+        if wanted == Wanted::Pool && may_join(&node.form) {
             node.form = Form::Join(node.form.parts_mut().into_iter().map(|(_, term)| term.take()).collect());
         }
-        let needs_pool =
-            |role: Role| self.program.inference.needs_pool(&node.form, role, as_pool, pool_names);
-        let mut as_pools =
-            Vec::from_iter(node.form.parts().iter().map(|(place, _)| needs_pool(place.role))).into_iter();
+        let mut of_parts = self.wanted_of_parts(&node, wanted, pool_names).into_iter();
+        let mut next = || of_parts.next().expect("there is one for each part");
+        if wanted == Wanted::Figure {
+            node.kind = Kind::FIGURE;
+        }
         let mut rename =
             |binder: &mut Binder<Name>| *binder = binder.map(&mut |&name| self.rename(name, pool_names));
         match &mut node.form {
@@ -125,9 +152,13 @@ impl Lowering<'_> {
                 .flat_map(|choice| &mut choice.clauses)
                 .for_each(|clause| rename(&mut clause.binder)),
             Form::Let(binding) => {
-                let value = self.lower(binding.value.take(), as_pools.next() == Some(true), pool_names);
-                let binder = self.bind(&binding.binder, &value, pool_names);
-                let body = self.lower(binding.body.take(), as_pool, pool_names);
+                let value = self.lower(binding.value.take(), next(), pool_names);
+                let (binder, outer) =
+                    (self.bind(&binding.binder, &value, pool_names), self.figure_names.len());
+                self.figure_names
+                    .extend(binding.binder.names().into_iter().filter(|_| value.kind.is_figure()));
+                let body = self.lower(binding.body.take(), wanted, pool_names);
+                self.figure_names.truncate(outer);
                 return match binder {
                     Some(binder) => Node::binding(binder, value, body, span),
                     None => body,
@@ -135,12 +166,25 @@ impl Lowering<'_> {
             }
             _ => {}
         }
-        let node = node.map(|_, part| self.lower(part, as_pools.next() == Some(true), pool_names));
+        let node = node.map(|_, part| self.lower(part, next(), pool_names));
         match node.form {
-            Form::Call { .. } => self.call(node, as_pool),
+            Form::Call { .. } => self.call(node, wanted),
             Form::Best(_) => self.roll_options_first(node),
             _ => node,
         }
+    }
+
+    fn wanted_of_parts(&self, node: &Node, wanted: Wanted, pool_names: &Names) -> Vec<Wanted> {
+        let exact =
+            (wanted == Wanted::Figure).then(|| figures::exact_parts(self.program, node, &self.figure_names));
+        let needs_pool =
+            |role| self.program.inference.needs_pool(&node.form, role, wanted == Wanted::Pool, pool_names);
+        let of_part = |(index, role): (usize, Role)| match &exact {
+            Some(exact) if exact[index] => Wanted::Figure,
+            _ if needs_pool(role) => Wanted::Pool,
+            _ => Wanted::Total,
+        };
+        node.form.parts().iter().map(|(place, _)| place.role).enumerate().map(of_part).collect()
     }
 
     /// None if the value is only another name, which then stands in for this one.
@@ -185,10 +229,13 @@ impl Lowering<'_> {
 
     /// A definition that takes a pool is written out in place, so that what it asks of the pool
     /// can be gathered with what the caller does.
-    fn call(&mut self, node: Node, as_pool: bool) -> Node {
+    fn call(&mut self, node: Node, wanted: Wanted) -> Node {
         let Form::Call { mut callee, mut arguments } = node.form else { unreachable!("it is a call") };
         let definition = &self.program.definitions[callee.definition];
-        let pool_names = self.program.inference.pool_names(callee.definition, as_pool);
+        let pool_names = self.program.inference.pool_names(callee.definition, wanted == Wanted::Pool);
+        let given = definition.parameters.iter().zip(&arguments);
+        let figure_names =
+            Vec::from_iter(given.filter(|(_, value)| value.kind.is_figure()).map(|(&name, _)| name));
         let has_room = self.nodes < MOST_NODES && self.calls_deep < MOST_CALLS_DEEP;
         if has_room
             && definition.game.is_none()
@@ -199,7 +246,9 @@ impl Lowering<'_> {
             };
             let bound: Vec<_> = definition.parameters.iter().zip(arguments).filter_map(bind).collect();
             self.calls_deep += 1;
-            let body = self.lower(definition.body.clone(), as_pool, pool_names);
+            let outer = std::mem::replace(&mut self.figure_names, figure_names);
+            let body = self.lower(definition.body.clone(), wanted, pool_names);
+            self.figure_names = outer;
             self.calls_deep -= 1;
             return bound
                 .into_iter()
@@ -209,7 +258,8 @@ impl Lowering<'_> {
         arguments.extend(
             self.parameters[callee.definition].iter().map(|&name| Node::name(name, Kind::ANY, node.span)),
         );
-        callee.definition = self.copies.insert_full((callee.definition, as_pool)).0;
+        callee.definition =
+            self.copies.insert_full(Version { definition: callee.definition, wanted, figure_names }).0;
         Node::new(Form::Call { callee, arguments }, node.span)
     }
 }

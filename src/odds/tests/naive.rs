@@ -47,7 +47,7 @@ struct Interpreter<'a> {
 pub fn answer(text: &str, depth: u64) -> Result<Chances<String>> {
     let mut source = Source::default();
     source.add(Text { file: None, text }).unwrap();
-    let statements = parse(&source, &[]).unwrap().0.remove(0);
+    let statements = parse(&source, &[]).unwrap().remove(0);
     let Some(Statement::Question { body, .. }) = statements.last() else { panic!("{text} asks nothing") };
     let mut interpreter =
         Interpreter { statements: &statements, depth, names: Vec::new(), unrolled: Vec::new(), steps: 0 };
@@ -347,7 +347,7 @@ impl Interpreter<'_> {
     }
 
     fn of(&mut self, expr: &Expr) -> Result<Chances> {
-        let rest = |form: Form| Expr { form, span: expr.span };
+        let rest = |form: Form| Expr::new(form, expr.span);
         match &expr.form {
             Form::Number(number) => certain(Number(*number)),
             Form::Decimal(_) => Err(Undefined),
@@ -571,7 +571,7 @@ impl Interpreter<'_> {
     }
 
     fn modified(&mut self, modified: &Modified) -> Result<Chances> {
-        let zero = Expr { form: Form::Number(0), span: modified.pool.span };
+        let zero = Expr::new(Form::Number(0), modified.pool.span);
         let counts = match &modified.keep {
             None => [&zero, &zero],
             Some(Keep::Highest(count) | Keep::Lowest(count)) => [count, &zero],

@@ -4,7 +4,6 @@ use super::arithmetic::{self, Arithmetic};
 use super::measures::Subject;
 use crate::distribution::Operator;
 use crate::lang::tree::{Binder, Figure, Form, Name, Node, Statistic};
-use crate::lang::{is_for_figures, is_quotient};
 use crate::number::{Fraction, Value};
 use crate::odds::{At, FigureError, LocatedError, Need, Result};
 
@@ -44,6 +43,7 @@ impl<'s, 'a> Formula<'s, 'a> {
 
     fn work_out(&mut self, node: &Node) -> Result<Option<Value>> {
         match &node.form {
+            _ if !node.kind.is_figure() => self.plain(node),
             Form::Figure(Figure::Decimal(decimal)) => {
                 let (numerator, denominator) = decimal.ratio();
                 Ok(Some(Fraction::new(numerator, denominator).into()))
@@ -51,16 +51,16 @@ impl<'s, 'a> Formula<'s, 'a> {
             Form::Figure(Figure::Measure { statistic, roll, percent }) => {
                 self.measure(*statistic, roll, percent.as_deref())
             }
-            Form::Name(name) if self.is_figure(node) => {
+            Form::Figure(Figure::Whole(value)) => self.plain(value),
+            Form::Name(name) => {
                 Ok(self.figures.iter().rfind(|figure| figure.0 == *name).map(|figure| figure.1.clone()))
             }
-            _ if self.subject.solver.prepared.program.is_rounded(node.span) => self.plain(node),
             Form::Abs(value) => Ok(self.value(value)?.map(arithmetic::abs)),
             Form::Sum(terms) => {
                 let operator = |subtracted| if subtracted { Operator::Subtract } else { Operator::Add };
                 self.fold(0.into(), terms.iter().map(|term| (operator(term.subtracted), &term.value)))
             }
-            Form::Chain { first, steps } if steps.iter().all(|step| is_for_figures(step.0)) => {
+            Form::Chain { first, steps } => {
                 let first = settled!(self.value(first));
                 self.fold(first, steps.iter().map(|(operator, operand)| (*operator, operand)))
             }
@@ -73,17 +73,13 @@ impl<'s, 'a> Formula<'s, 'a> {
                 self.value(otherwise)
             }
             Form::Let(binding) => self.with([(binding.binder.clone(), &binding.value)], &binding.body, false),
-            Form::Call { callee, arguments } if self.is_figure(node) => {
+            Form::Call { callee, arguments } => {
                 let definition = &self.subject.solver.prepared.definitions[callee.definition];
                 let binders = definition.parameters.iter().copied().map(Binder::Name);
                 self.with(binders.zip(arguments), &definition.body, true)
             }
-            _ => self.plain(node),
+            _ => unreachable!("no other form holds a figure"),
         }
-    }
-
-    fn is_figure(&self, node: &Node) -> bool {
-        node.kind.is_figure() || self.figures.iter().any(|figure| node.uses(&[figure.0]))
     }
 
     /// A whole number, found as it would be in a roll.
@@ -117,9 +113,7 @@ impl<'s, 'a> Formula<'s, 'a> {
             if is_call { Default::default() } else { (self.subject.names.clone(), self.figures.clone()) };
         for (binder, value) in bindings {
             match binder {
-                Binder::Name(name)
-                    if self.is_figure(value) || is_quotient(&self.subject.solver.prepared.program, value) =>
-                {
+                Binder::Name(name) if value.kind.is_figure() => {
                     figures.push((name, settled!(self.value(value))))
                 }
                 binder => names.push((binder, settled!(self.subject.outcome(value)))),

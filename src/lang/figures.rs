@@ -2,108 +2,41 @@
 //!
 //! Whatever holds a figure has that kind too. This checks that each such node is one that has a meaning.
 
-use super::parts::{Place, Role};
+use super::exactness::Exactness;
 use super::program::Program;
 use super::span::Span;
 use super::syntax_error::{Cause, Result, SyntaxError};
 use super::tree::{Binder, Figure, Form, Name, Node};
-use crate::distribution::{Operator, Rounding};
+use crate::distribution::Operator;
 use rustc_hash::FxHashSet;
 
 /// Each quotient that is tried as the cause of an error takes a check of the whole program.
 const MOST_BLAMED: usize = 50;
 
-/// Whether figures take this operator. For them, `/` is exact.
-fn is_for_figures(operator: Operator) -> bool {
-    use Operator::*;
-    matches!(operator, Multiply | Divide(Rounding::Down) | Power | Min | Max)
-}
-
-/// Whether it holds a figure. `names` stand for figures in the call at hand, although their kinds do not say so.
-fn is_figure(node: &Node, names: &[Name]) -> bool {
-    node.kind.is_figure() || node.uses(names)
-}
-
-/// Whether it is worked out exactly where a figure stands. Otherwise it is a whole number, as in a roll.
-pub fn is_exact(node: &Node, names: &[Name]) -> bool {
-    !node.is_rounded
-        && match &node.form {
-            Form::Figure(_) | Form::Sum(_) | Form::Abs(_) | Form::If { .. } | Form::Let(_) => true,
-            Form::Chain { steps, .. } => steps.iter().all(|step| is_for_figures(step.0)),
-            Form::Name(_) | Form::Call { .. } => is_figure(node, names),
-            _ => false,
-        }
-}
-
-/// For each part of a node that [`is_exact`], whether a figure stands there too.
-pub fn exact_parts(program: &Program, node: &Node, names: &[Name]) -> Vec<bool> {
-    let is_exact = |(place, part): (Place, &Node)| match (place.role, &node.form) {
-        (Role::Named, Form::Let(binding)) if matches!(binding.binder, Binder::Parts(_)) => false,
-        (Role::Named | Role::Argument(_), _) => is_figure(part, names) || is_quotient(program, part),
-        (Role::Number, Form::If { .. }) | (Role::Value, Form::Figure(_)) => false,
-        _ => true,
-    };
-    node.form.parts().into_iter().map(is_exact).collect()
-}
-
-/// Whether its arithmetic has a `/` that no rounding encloses. As a name's value or an argument
-/// in a figure, it is then a figure itself: `rate(3/2)` is `rate(1.5)`.
-fn is_quotient(program: &Program, node: &Node) -> bool {
-    let is_in = |part| is_quotient(program, part);
-    !node.is_rounded
-        && match &node.form {
-            Form::Chain { steps, .. } if steps.iter().all(|step| is_for_figures(step.0)) => {
-                steps.iter().any(|step| matches!(step.0, Operator::Divide(_)) && !is_doubled(program, step))
-                    || node.parts().any(is_in)
-            }
-            Form::Sum(_) | Form::Abs(_) => node.parts().any(is_in),
-            Form::Let(binding) => is_in(&binding.value) || is_in(&binding.body),
-            Form::If { branches, otherwise } => {
-                branches.iter().any(|branch| is_in(&branch.result)) || is_in(otherwise)
-            }
-            _ => false,
-        }
-}
-
-/// Whether this step is a division written `//`, which asks for a whole quotient.
-fn is_doubled(program: &Program, (operator, divisor): &(Operator, Node)) -> bool {
-    let before = program.source.plain[..divisor.span.start].iter().rev();
-    let signs = before.skip_while(|&&c| c == '(' || c.is_whitespace());
-    matches!(operator, Operator::Divide(_)) && signs.take(2).eq(&['/', '/'])
-}
-
 /// Returns the places of the arithmetic that is exact.
 pub fn check(program: &Program) -> Result<FxHashSet<Span>> {
-    let mut quotients = Quotients::default();
-    let error = match check_with(program, &mut quotients) {
+    let (mut met, mut on_trial) = (Vec::new(), Vec::new());
+    let error = match check_with(program, &on_trial, &mut met) {
         Err(error) => error,
         exact => return exact,
     };
     // A quotient is to blame if all is well once it is rounded, with those that were met after it.
-    while let Some(span) = quotients.met.pop().filter(|_| quotients.rounded.len() < MOST_BLAMED) {
-        quotients.rounded.push(span);
-        quotients.met.clear();
-        if check_with(program, &mut quotients).is_ok() {
+    while let Some(span) = met.pop().filter(|_| on_trial.len() < MOST_BLAMED) {
+        on_trial.push(span);
+        met.clear();
+        if check_with(program, &on_trial, &mut met).is_ok() {
             return Err(Cause::QuotientNotWhole.at(span).offering_call("floor", span, " to round down"));
         }
     }
     Err(error)
 }
 
-/// The places of the quotients that are named or passed.
-#[derive(Default)]
-struct Quotients {
-    met: Vec<Span>,
-    /// Those that are taken to be whole, on trial.
-    rounded: Vec<Span>,
-}
-
-fn check_with(program: &Program, quotients: &mut Quotients) -> Result<FxHashSet<Span>> {
+fn check_with(program: &Program, on_trial: &[Span], met: &mut Vec<Span>) -> Result<FxHashSet<Span>> {
     let mut checker = Checker {
         program,
-        quotients,
+        exactness: Exactness::new(&program.source, on_trial),
+        met,
         rolling: vec![false; program.definitions.len()],
-        figure_names: Vec::new(),
         waiting: Vec::new(),
         exact: FxHashSet::default(),
     };
@@ -120,7 +53,7 @@ fn check_with(program: &Program, quotients: &mut Quotients) -> Result<FxHashSet<
     let mut checked = FxHashSet::default();
     while let Some(call) = checker.waiting.pop() {
         if checked.insert(call.clone()) {
-            checker.figure_names = call.1;
+            checker.exactness.figure_names = call.1;
             checker.figure(&program.definitions[call.0].body, None)?;
         }
     }
@@ -129,10 +62,11 @@ fn check_with(program: &Program, quotients: &mut Quotients) -> Result<FxHashSet<
 
 struct Checker<'a> {
     program: &'a Program,
-    quotients: &'a mut Quotients,
+    exactness: Exactness<'a>,
+    /// The places of the quotients that are named or passed.
+    met: &'a mut Vec<Span>,
     /// For each definition, whether it rolls anything outside its figures.
     rolling: Vec<bool>,
-    figure_names: Vec<Name>,
     /// The definitions that are given figures, and which of their parameters those are.
     waiting: Vec<(usize, Vec<Name>)>,
     exact: FxHashSet<Span>,
@@ -140,17 +74,13 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn is_figure(&self, node: &Node) -> bool {
-        is_figure(node, &self.figure_names)
+        self.exactness.is_figure(node)
     }
 
-    /// Whether a name or a parameter that is given this value stands for a figure.
     fn names_a_figure(&mut self, value: &Node) -> bool {
-        if self.is_figure(value) {
-            return true;
-        }
-        let is_exact = is_quotient(self.program, value) && !self.quotients.rounded.contains(&value.span);
-        self.quotients.met.extend(is_exact.then_some(value.span));
-        is_exact
+        let is_quotient = !self.is_figure(value) && self.exactness.is_quotient(value);
+        self.met.extend(is_quotient.then_some(value.span));
+        self.exactness.names_a_figure(value)
     }
 
     /// `is_random` would also count a definition that only calls itself.
@@ -166,7 +96,7 @@ impl Checker<'_> {
     /// Checks a node that is read as a figure. `whole` is the arithmetic that it is a part of.
     fn figure(&mut self, node: &Node, whole: Option<&Node>) -> Result<()> {
         let around = whole.unwrap_or(node);
-        if !is_exact(node, &self.figure_names) {
+        if !self.exactness.is_exact(node) {
             return self.plain(node, around);
         }
         match &node.form {
@@ -179,7 +109,7 @@ impl Checker<'_> {
                 }
                 percent.iter().try_for_each(|percent| self.figure(percent, None))
             }
-            Form::Chain { steps, .. } if steps.iter().any(|step| is_doubled(self.program, step)) => {
+            Form::Chain { steps, .. } if steps.iter().any(|step| self.exactness.is_doubled(step)) => {
                 Err(Cause::SlashesInFigure.at(node.span))
             }
             Form::Sum(_) | Form::Abs(_) | Form::Chain { .. } => {
@@ -197,7 +127,7 @@ impl Checker<'_> {
                 match binding.binder {
                     Binder::Name(name) if self.names_a_figure(&binding.value) => {
                         self.figure(&binding.value, None)?;
-                        self.figure_names.push(name);
+                        self.exactness.figure_names.push(name);
                     }
                     _ => self.plain(&binding.value, around)?,
                 }

@@ -42,6 +42,7 @@ fn figures_are_exact_where_they_can_be() {
         ("def per(x, cost) = x / cost; per(mean(d6), 2)", "7/4"),
         ("def rate(x) = mean(d6) * x; rate(3/2) + rate(floor(3/2)) + rate(3//2)", "49/4"),
         ("def rate(x) = mean(d6) * x; rate(match 1 + 2 { 3 -> 3/2, else -> 1 })", "21/4"),
+        ("def twice(x) = 2 * x; let k = twice(twice(3/4)) in k + twice(3/2) * mean(d6)", "27/2"),
         ("let half = 1 + 1/2 in mean(d6) * half", "21/4"),
         ("def rate(roll hit) = mean(hit + hit); rate(d6)", "7/1"),
         ("def two(deck) = mean(draw(2, deck)); two([1..10])", "11/1"),

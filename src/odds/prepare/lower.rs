@@ -6,7 +6,7 @@
 
 use crate::lang::kind::{Kind, may_join};
 use crate::lang::tree::{Binder, Decision, Definition, Figure, Form, Name, Names, Node, Score};
-use crate::lang::{Program, Role, figures};
+use crate::lang::{Exactness, Program, Role};
 use indexmap::IndexSet;
 
 /// Past either of these, a call stays a call, and the pools that it is given are listed.
@@ -45,8 +45,8 @@ struct Lowering<'a> {
     /// For each definition, the parameters that it uses, itself or through others.
     parameters: Vec<Vec<Name>>,
     copies: IndexSet<Version>,
-    /// The old names that stand for figures in the copy at hand.
-    figure_names: Vec<Name>,
+    /// It knows the old names.
+    exactness: Exactness<'a>,
     /// For each old name, the new one in the copy at hand.
     renamed: Vec<Name>,
     lowered: Lowered,
@@ -59,7 +59,7 @@ pub fn lower(program: &Program) -> Lowered {
         program,
         parameters: parameters_used(program),
         copies: IndexSet::new(),
-        figure_names: Vec::new(),
+        exactness: Exactness::new(&program.source, &[]),
         renamed: (0..program.names.len() as Name).collect(),
         lowered: Lowered { names: program.names.clone(), ..Lowered::default() },
         nodes: 0,
@@ -73,7 +73,7 @@ pub fn lower(program: &Program) -> Lowered {
     }
     while let Some(copy) = lowering.copies.get_index(lowering.lowered.definitions.len()).cloned() {
         let (number, as_pool) = (copy.definition, copy.wanted == Wanted::Pool);
-        lowering.figure_names = copy.figure_names;
+        lowering.exactness.figure_names = copy.figure_names;
         let (original, pool_names) =
             (&program.definitions[number], program.inference.pool_names(number, as_pool));
         let mut parameters =
@@ -124,7 +124,7 @@ impl Lowering<'_> {
     fn lower(&mut self, mut node: Node, wanted: Wanted, pool_names: &Names) -> Node {
         self.nodes += 1;
         let span = node.span;
-        if wanted == Wanted::Figure && !figures::is_exact(&node, &self.figure_names) {
+        if wanted == Wanted::Figure && !self.exactness.is_exact(&node) {
             let whole = Figure::Whole(self.lower(node, Wanted::Total, pool_names).into());
             return Node::new(Form::Figure(whole), span);
         }
@@ -154,11 +154,12 @@ impl Lowering<'_> {
             Form::Let(binding) => {
                 let value = self.lower(binding.value.take(), next(), pool_names);
                 let (binder, outer) =
-                    (self.bind(&binding.binder, &value, pool_names), self.figure_names.len());
-                self.figure_names
+                    (self.bind(&binding.binder, &value, pool_names), self.exactness.figure_names.len());
+                self.exactness
+                    .figure_names
                     .extend(binding.binder.names().into_iter().filter(|_| value.kind.is_figure()));
                 let body = self.lower(binding.body.take(), wanted, pool_names);
-                self.figure_names.truncate(outer);
+                self.exactness.figure_names.truncate(outer);
                 return match binder {
                     Some(binder) => Node::binding(binder, value, body, span),
                     None => body,
@@ -175,8 +176,7 @@ impl Lowering<'_> {
     }
 
     fn wanted_of_parts(&self, node: &Node, wanted: Wanted, pool_names: &Names) -> Vec<Wanted> {
-        let exact =
-            (wanted == Wanted::Figure).then(|| figures::exact_parts(self.program, node, &self.figure_names));
+        let exact = (wanted == Wanted::Figure).then(|| self.exactness.of_parts(node));
         let needs_pool =
             |role| self.program.inference.needs_pool(&node.form, role, wanted == Wanted::Pool, pool_names);
         let of_part = |(index, role): (usize, Role)| match &exact {
@@ -246,9 +246,9 @@ impl Lowering<'_> {
             };
             let bound: Vec<_> = definition.parameters.iter().zip(arguments).filter_map(bind).collect();
             self.calls_deep += 1;
-            let outer = std::mem::replace(&mut self.figure_names, figure_names);
+            let outer = std::mem::replace(&mut self.exactness.figure_names, figure_names);
             let body = self.lower(definition.body.clone(), wanted, pool_names);
-            self.figure_names = outer;
+            self.exactness.figure_names = outer;
             self.calls_deep -= 1;
             return bound
                 .into_iter()

@@ -52,20 +52,30 @@ impl<'a> Exactness<'a> {
 
     /// Whether its arithmetic has a `/` that no rounding encloses.
     pub fn is_quotient(&self, node: &Node) -> bool {
-        let is_in = |part| self.is_quotient(part);
-        !node.is_rounded
-            && !self.on_trial.contains(&node.span)
-            && match &node.form {
-                Form::Chain { steps, .. } if steps.iter().all(|step| is_for_figures(step.0)) => {
-                    steps.iter().any(|step| matches!(step.0, Operator::Divide(_)) && !self.is_doubled(step))
-                        || node.parts().any(is_in)
-                }
-                Form::Sum(_) | Form::Abs(_) | Form::Call { .. } | Form::Let(_) => node.parts().any(is_in),
-                Form::If { branches, otherwise } => {
-                    branches.iter().any(|branch| is_in(&branch.result)) || is_in(otherwise)
-                }
-                _ => false,
+        self.find_in_arithmetic(node, &|part| self.divides(part).then_some(())).is_some()
+    }
+
+    /// Whether it is a product with a `/` of its own.
+    pub fn divides(&self, node: &Node) -> bool {
+        let is_slash =
+            |step: &(Operator, Node)| matches!(step.0, Operator::Divide(_)) && !self.is_doubled(step);
+        matches!(&node.form, Form::Chain { steps, .. } if steps.iter().any(is_slash))
+    }
+
+    /// Searches the operations that its value is worked out by, but none inside a rounding, a condition or a pool.
+    pub fn find_in_arithmetic<T>(&self, node: &Node, find: &impl Fn(&Node) -> Option<T>) -> Option<T> {
+        let inside = |part| self.find_in_arithmetic(part, find);
+        match &node.form {
+            _ if node.is_rounded || self.on_trial.contains(&node.span) => None,
+            Form::Chain { steps, .. } if !steps.iter().all(|step| is_for_figures(step.0)) => None,
+            Form::Chain { .. } | Form::Sum(_) | Form::Abs(_) | Form::Call { .. } | Form::Let(_) => {
+                find(node).or_else(|| node.parts().find_map(inside))
             }
+            Form::If { branches, otherwise } => {
+                branches.iter().map(|branch| &branch.result).chain([&**otherwise]).find_map(inside)
+            }
+            _ => None,
+        }
     }
 
     /// Whether this step is a division written `//`, which asks for a whole quotient.

@@ -36,19 +36,16 @@ fn check_with(program: &Program, on_trial: &[Span], met: &mut Vec<Span>) -> Resu
         program,
         exactness: Exactness::new(&program.source, on_trial),
         met,
-        rolling: vec![false; program.definitions.len()],
+        roundings: vec![None; program.definitions.len()],
         waiting: Vec::new(),
         exact: FxHashSet::default(),
     };
     for group in &program.inference.call_order {
-        let rolls = group.iter().any(|&number| checker.rolls(&program.definitions[number].body));
-        group.iter().for_each(|&number| checker.rolling[number] = rolls);
+        let rounding = group.iter().find_map(|&number| checker.rounding(&program.definitions[number].body));
+        group.iter().for_each(|&number| checker.roundings[number] = rounding);
     }
-    let definitions = program.definitions.iter().map(|definition| &definition.body);
-    for body in definitions.chain(program.questions.iter().map(|question| &question.body)) {
-        if body.kind.is_figure() {
-            checker.figure(body, None)?;
-        }
+    for body in program.bodies().filter(|body| body.kind.is_figure()) {
+        checker.figure(body, None)?;
     }
     let mut checked = FxHashSet::default();
     while let Some(call) = checker.waiting.pop() {
@@ -65,8 +62,8 @@ struct Checker<'a> {
     exactness: Exactness<'a>,
     /// The places of the quotients that are named or passed.
     met: &'a mut Vec<Span>,
-    /// For each definition, whether it rolls anything outside its figures.
-    rolling: Vec<bool>,
+    /// For each definition, the place of a `/` that rounds its result if it is called as a roll.
+    roundings: Vec<Option<Span>>,
     /// The definitions that are given figures, and which of their parameters those are.
     waiting: Vec<(usize, Vec<Name>)>,
     exact: FxHashSet<Span>,
@@ -83,27 +80,30 @@ impl Checker<'_> {
         self.exactness.names_a_figure(value)
     }
 
-    /// `is_random` would also count a definition that only calls itself.
-    fn rolls(&self, node: &Node) -> bool {
-        node.is_random
-            && match &node.form {
-                Form::Dice(_) | Form::Draw { .. } => true,
-                Form::Call { callee, .. } if self.rolling[callee.definition] => true,
-                _ => node.parts().any(|part| self.rolls(part)),
+    /// The place of a `/` that may round the value of `node`, there or in what it calls.
+    fn rounding(&self, node: &Node) -> Option<Span> {
+        self.exactness.find_in_arithmetic(node, &|part| match &part.form {
+            Form::Call { callee, .. } => self.roundings[callee.definition],
+            Form::Chain { first, steps } if self.exactness.divides(part) => {
+                let numbers = first.as_number().zip(steps[0].1.as_number()).filter(|_| steps.len() == 1);
+                numbers.is_none_or(|(top, bottom)| top.checked_rem(bottom) != Some(0)).then_some(part.span)
             }
+            _ => None,
+        })
     }
 
     /// Checks a node that is read as a figure. `whole` is the arithmetic that it is a part of.
     fn figure(&mut self, node: &Node, whole: Option<&Node>) -> Result<()> {
         let around = whole.unwrap_or(node);
         if !self.exactness.is_exact(node) {
-            return self.plain(node, around);
+            return self.whole(node, around);
         }
         match &node.form {
             Form::Figure(Figure::Measure { roll, percent, .. }) => {
                 self.without_figures(roll, roll)?;
-                if let Some(rolled) =
-                    percent.as_ref().filter(|percent| self.rolls(percent) && !self.is_figure(percent))
+                if let Some(rolled) = percent
+                    .as_ref()
+                    .filter(|percent| self.program.inference.rolls(percent) && !self.is_figure(percent))
                 {
                     return Err(Cause::RolledPercentage.at(rolled.span));
                 }
@@ -129,7 +129,8 @@ impl Checker<'_> {
                         self.figure(&binding.value, None)?;
                         self.exactness.figure_names.push(name);
                     }
-                    _ => self.plain(&binding.value, around)?,
+                    Binder::Name(_) => self.whole(&binding.value, around)?,
+                    Binder::Parts(_) => self.plain(&binding.value, around)?,
                 }
                 self.figure(&binding.body, Some(around))
             }
@@ -142,7 +143,7 @@ impl Checker<'_> {
                         figures.push(name);
                         self.figure(value, None)?;
                     } else {
-                        self.plain(value, around)?;
+                        self.whole(value, around)?;
                     }
                 }
                 self.waiting.extend((!figures.is_empty()).then_some((callee.definition, figures)));
@@ -152,10 +153,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks a whole number that goes into exact arithmetic. Written out there, its `/` would not round.
+    fn whole(&self, node: &Node, around: &Node) -> Result<()> {
+        self.plain(node, around)?;
+        let Some(span) = self.rounding(node) else { return Ok(()) };
+        let exact = format!("(1.0 * {})", self.program.source.quote(span));
+        let error = Cause::RoundedForFigure.at(span).offering(exact, " to keep the fraction");
+        Err(error.offering_call("floor", span, " to round down"))
+    }
+
     /// Checks a node that must have one outcome.
     fn plain(&self, node: &Node, around: &Node) -> Result<()> {
         self.without_figures(node, node)?;
-        if self.rolls(node) {
+        if self.program.inference.rolls(node) {
             return Err(self.stray_decimal(around).unwrap_or(Cause::RollBesideFigure.at(node.span)));
         }
         Ok(())

@@ -26,6 +26,8 @@ pub struct Inference {
     pool_names: Vec<[Names; 2]>,
     parameters: Vec<Vec<Name>>,
     callees: Vec<Callee>,
+    /// For each definition, whether it rolls anything outside its figures.
+    rolling: Vec<bool>,
     /// For each name. A parameter can be anything.
     kinds: Vec<Kind>,
 }
@@ -54,6 +56,7 @@ impl Inference {
             callees: (0..definitions.len())
                 .map(|definition| Callee { definition, ..Callee::default() })
                 .collect(),
+            rolling: vec![false; definitions.len()],
             kinds: vec![Kind::ANY; names],
             ..Self::default()
         };
@@ -69,6 +72,8 @@ impl Inference {
                 && recurs
             {}
             group.iter().for_each(|&number| inference.check(&definitions[number].body));
+            let rolls = group.iter().any(|&number| inference.rolls(&definitions[number].body));
+            group.iter().for_each(|&number| inference.rolling[number] = rolls);
             inference.call_order.push(group);
         }
         for question in questions {
@@ -76,6 +81,16 @@ impl Inference {
             inference.check(question);
         }
         inference
+    }
+
+    /// Whether it rolls any dice. `is_random` would also count a definition that only calls itself.
+    pub fn rolls(&self, node: &Node) -> bool {
+        node.is_random
+            && match &node.form {
+                Form::Dice(_) | Form::Draw { .. } => true,
+                Form::Call { callee, .. } if self.rolling[callee.definition] => true,
+                _ => node.parts().any(|part| self.rolls(part)),
+            }
     }
 
     /// The names of a definition that are needed as pools, given whether its result is.

@@ -113,6 +113,7 @@ worded! { Cause {
     RollBesideFigure => "this is rolled, and a figure cannot go back into a roll; put the roll inside a figure, \
         as in mean(d6) + mean(d8)",
     QuotientNotWhole => "in a figure / is exact, but this is used where a whole number is needed",
+    RoundedForFigure => "this division rounds down, but it goes into a figure, where / is exact",
     SlashesInFigure => "in a figure division is exact, so // would not round; write /, or round whole numbers as \
         in floor(7/2)",
     RolledPercentage => "percentile takes a roll and then a plain number from 0 to 100, as in percentile(8d6, 90)",

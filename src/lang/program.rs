@@ -78,20 +78,32 @@ impl Program {
             .filter(|_| !question.body.any(&|node| matches!(node.form, tree::Form::Call { .. })))
     }
 
+    pub(super) fn bodies(&self) -> impl Iterator<Item = &Node> {
+        let definitions = self.definitions.iter().map(|definition| &definition.body);
+        definitions.chain(self.questions.iter().map(|question| &question.body))
+    }
+
+    /// Only the first pool of a decision may be rolled there.
+    fn check_options(&self, node: &Node) -> Result<()> {
+        if let tree::Form::Best(decision) = &node.form {
+            for choice in &decision.choices {
+                let parts = choice.clauses.iter().flat_map(|clause| [&clause.source, &clause.condition]);
+                if let Some(rolled) = parts.skip(1).find(|part| self.inference.rolls(part)) {
+                    return Err(Cause::RolledOptions.at(rolled.span));
+                }
+            }
+        }
+        node.parts().try_for_each(|part| self.check_options(part))
+    }
+
     pub fn unused_parameters(&self) -> impl Iterator<Item = &str> {
-        let bodies = || {
-            self.questions
-                .iter()
-                .map(|question| &question.body)
-                .chain(self.definitions.iter().map(|definition| &definition.body))
-        };
         self.parameters.iter().filter_map(move |&name| {
             let text = self.names[name as usize].as_str();
             let Some(text) = text.strip_prefix(parameters::HOLDER) else {
-                return (!bodies().any(|body| body.uses(&[name]))).then_some(text);
+                return (!self.bodies().any(|body| body.uses(&[name]))).then_some(text);
             };
             let rolls = self.definitions.iter().position(|definition| definition.body.uses(&[name]))?;
-            (!bodies().any(|body| body.calls().contains(&rolls))).then_some(text)
+            (!self.bodies().any(|body| body.calls().contains(&rolls))).then_some(text)
         })
     }
 
@@ -186,7 +198,11 @@ impl Program {
                         (binder.names().into_iter().copied().collect(), resolver.resolve(body)?);
                     resolver.leave(&binder);
                     self.definitions.push(Definition {
-                        name: self.source.typed(name.span),
+                        name: if name.span.start == name.span.end {
+                            name.text.clone()
+                        } else {
+                            self.source.typed(name.span)
+                        },
                         parameters,
                         body,
                         game: None,
@@ -201,6 +217,7 @@ impl Program {
         for question in &mut self.questions {
             question.part_names = part_names::find(&question.body, &self.definitions)?;
         }
+        self.bodies().try_for_each(|body| self.check_options(body))?;
         let exact = figures::check(self)?;
         if lints {
             written.extend(rolls.into_iter().flatten());

@@ -122,7 +122,7 @@ impl Resolver {
             }
             Syntax::Decision(decision) => {
                 let choice = |choice: &syntax::Choice| {
-                    let generated = known_in_advance(self.clauses(&choice.each, span)?)?;
+                    let generated = self.clauses(&choice.each, span)?;
                     Ok(Choice {
                         label: choice.label.clone(),
                         otherwise: self.optional(&choice.otherwise)?,
@@ -390,14 +390,7 @@ impl Resolver {
 }
 
 fn is_list(expr: &Expr) -> bool {
-    matches!(expr.form, Syntax::List(_))
-}
-
-/// Only the first pool of a decision may be rolled there.
-fn known_in_advance(choice: Choice) -> Result<Choice> {
-    let parts = choice.clauses.iter().flat_map(|clause| [&clause.source, &clause.condition]);
-    let rolled = parts.skip(1).find(|part| part.is_random).map(|part| part.span);
-    rolled.map_or(Ok(choice), |span| Err(Cause::RolledOptions.at(span)))
+    matches!(expr.form, Syntax::List(_)) && !expr.is_rounded
 }
 
 fn builtin(function: Function, mut arguments: Vec<Node>, span: Span) -> Form {

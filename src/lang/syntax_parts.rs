@@ -5,7 +5,7 @@ use super::syntax::{Comprehension, Entry, Expr, Faces, Form, Keep, Test};
 /// Defines the methods that list the expressions directly inside something, shared or mutable.
 macro_rules! parts {
     ($parts:ident, $iter:ident $(, $mut:tt)?) => {
-                impl Comprehension {
+        impl Comprehension {
             fn $parts(&$($mut)? self) -> impl Iterator<Item = &$($mut)? Expr> {
                 let clauses = self.clauses.$iter();
                 [&$($mut)? self.value].into_iter().chain(

@@ -146,6 +146,7 @@ pub(crate) enum FigureError {
     NoPercentage,
     /// The 100th percentile of a roll that shows no greatest outcome.
     NoGreatest,
+    LargeExponent,
     TooLarge,
     TooDeep,
     /// It was asked for what only a roll has.

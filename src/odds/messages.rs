@@ -241,6 +241,7 @@ fn of_figure_error(error: FigureError) -> (OddsErrorKind, String) {
             "the 100th percentile is the greatest outcome, and none could be found for this; ask for a lower \
              one, such as 99.9",
         ),
+        FigureError::LargeExponent => (SizeLimit, "this exponent is past the limit of ±10^15"),
         FigureError::TooLarge => (SizeLimit, "this figure is past the limit of 10^±300,000"),
         FigureError::TooDeep => {
             (SizeLimit, "this figure calls itself past the limit of 10,000 levels, so it may never end")

@@ -263,8 +263,11 @@ impl<'a> Solver<'a> {
             }
             let mut next = DEEPER * (self.budget.spent() - spent);
             // An answer from stages is not worth improving state by state, unless the game is small.
-            if answer.is_some() && self.floats(attempt + 1).is_none() {
-                next += DEEPER * self.attempts[attempt].evaluator.findings.spared_work;
+            if answer.is_some()
+                && self.floats(attempt + 1).is_none()
+                && let Some(tried) = self.attempts.get(attempt)
+            {
+                next += DEEPER * tried.evaluator.findings.spared_work;
             }
             if 2 * self.accuracy(attempt).bits > MOST_BITS || next >= allowance * self.patience() {
                 break;

@@ -23,11 +23,14 @@ fn figures_are_exact_where_they_can_be() {
         ("mean(d6) * (floor(7/2))", "21/2"),
         ("mean(d6) + {floor(7/2)} + [[ceil(7/2)]] + (+round(7/2))", "29/2"),
         ("mean(d6) + [[!r 7/2]] + [[!r 1.5 * 3]]", "21/2"),
-        ("def half(p) = size(p) / 2; mean(d6) + half([1, 2, 3])", "9/2"),
+        ("def half(p) = size(p) / 2; mean(d6) + floor(half([1, 2, 3]))", "9/2"),
         ("def half(p) = size(p) // 2; let k = half([1, 2, 3]) in mean(d6) + k", "9/2"),
         ("def per(x, p) = x / size(p) + floor(size(p) / 2); per(mean(d6), [1, 2, 3])", "13/6"),
-        ("def half(x) = x / 2; half(mean(d6)) + half(3) + mean(half(d3))", "41/12"),
-        ("def halve(x, n) = if n == 0 then x else halve(x / 2, n - 1); halve(1.5, 2) + halve(7, 2)", "11/8"),
+        ("def half(x) = x / 2; half(mean(d6)) + floor(half(3)) + mean(half(d3))", "41/12"),
+        (
+            "def halve(x, n) = if n == 0 then x else halve(x / 2, n - 1); halve(1.5, 2) + floor(halve(7, 2))",
+            "11/8",
+        ),
         ("chance(d20 >= 11) * 1.5", "3/4"),
         ("chance(d6 - 3)", "5/6"),
         ("variance(3d6)", "35/4"),
@@ -43,6 +46,16 @@ fn figures_are_exact_where_they_can_be() {
         ("def rate(x) = mean(d6) * x; rate(3/2) + rate(floor(3/2)) + rate(3//2)", "49/4"),
         ("def rate(x) = mean(d6) * x; rate(match 1 + 2 { 3 -> 3/2, else -> 1 })", "21/4"),
         ("def twice(x) = 2 * x; let k = twice(twice(3/4)) in k + twice(3/2) * mean(d6)", "27/2"),
+        ("def half = 4 / 2; half * mean(d6)", "7/1"),
+        ("1.5 * 1.5", "9/4"),
+        ("1 ^ (2 ^ 40) * mean(d6)", "7/2"),
+        ("percentile(8d6, 90) - percentile(8d6, 10) + mean(8d6) / 2 - mean(8d6 / 2)", "49/4"),
+        ("def both(roll r) = mean(r) + variance(r); both(d6)", "77/12"),
+        (
+            "def deck(n) = if n == 0 then [] else [n] + deck(n - 1); \
+             let p = deck(3), z = 0 in if z then count(p, 6 / z) else mean(d6) + size(p)",
+            "13/2",
+        ),
         ("let half = 1 + 1/2 in mean(d6) * half", "21/4"),
         ("def rate(roll hit) = mean(hit + hit); rate(d6)", "7/1"),
         ("def two(deck) = mean(draw(2, deck)); two([1..10])", "11/1"),
@@ -51,6 +64,28 @@ fn figures_are_exact_where_they_can_be() {
     ] {
         assert_eq!(exact(figure), value, "{figure}");
     }
+}
+
+#[test]
+fn a_division_that_would_round_on_its_way_into_a_figure_is_refused() {
+    for arguments in [
+        &["def share(n) = 1 / n; share(4) * mean(d6)"][..],
+        &["def k = 1 + 3/2; def rate(x) = mean(d6) * x; rate(k)"],
+        &["def k = 199/2; def same = k; percentile(d1000, same)"],
+        &["def rate(roll r) = r * mean(d6); rate(3/2)"],
+        &["--for", "p=(3/2)", "mean(d6) * p"],
+        &["--for", "n=1..3", "def k = n/2; let j = k in mean(d6) * j"],
+    ] {
+        let said = text(&command("odds").args(arguments).output().unwrap().stderr);
+        assert!(said.contains("goes into a figure") && said.contains("1.0 * "), "{arguments:?}: {said}");
+    }
+}
+
+#[test]
+fn a_long_power_has_its_digits() {
+    // (1 + 1/n)^n is e (1 - 1/2n + …).
+    let figure = csv(&["(1 + 1.0 / 10^10) ^ (10^10)", "--digits", "12"]);
+    assert_eq!(parse_csv(&figure)[0]["value"], "2.71828182832");
 }
 
 #[test]

@@ -120,22 +120,11 @@ impl<'a> Linter<'a> {
     /// `d20 + 7/2` is half a level rounded down, but nobody writes `1/2` for 0 or multiplies by `3/2` for 1.
     fn fractions(&self, expr: &'a Expr) -> Option<SyntaxError> {
         let is_product = matches!(&expr.form, Form::Chain(_, steps) if steps.iter().any(|step| step.0 == Operator::Multiply));
-        let is_figure = self.exact.contains(&expr.span);
-        let factors = if is_product || is_figure { expr.parts() } else { Vec::new() };
+        only_if(!self.exact.contains(&expr.span))?;
+        let factors = if is_product { expr.parts() } else { Vec::new() };
         factors.into_iter().chain([expr]).find_map(|factor| {
             let written = self.names.behind(factor);
             let (top, bottom) = self.fraction(written)?;
-
-            if is_figure {
-                let finding = Cause::WholeFactor(top, bottom).at(factor.span);
-                let finding =
-                    finding.offering_at(written.span, format!("{top}.0/{bottom}"), " to keep the fraction");
-                return Some(finding.offering_at(
-                    written.span,
-                    format!("floor({top}/{bottom})"),
-                    " to round down",
-                ));
-            }
             // A name may well stand for a rounded number, as in `let bonus = 7/2`.
             if !is_product || written.span != factor.span {
                 return (top.abs() < bottom).then(|| Cause::WholeFraction(top, bottom).at(factor.span));

@@ -124,6 +124,10 @@ impl<'a> Linter<'a> {
         in_parts: Vec<Vec<Mention<'a>>>,
         findings: &mut Vec<SyntaxError>,
     ) -> Vec<Mention<'a>> {
+        // A figure is about every way that its roll can fall, so nobody takes two of them to share one.
+        if matches!(expr.form, Form::Builtin(Function::Measure(_), _)) {
+            return Vec::new();
+        }
         let (mut earlier, mut in_results, count): (Vec<Mention>, _, _) =
             (Vec::new(), Vec::new(), in_parts.len());
         for (index, (part, mut mentions)) in expr.parts().into_iter().zip(in_parts).enumerate() {

@@ -77,7 +77,12 @@ impl Asks {
             body = &binding.body;
         }
         let decides = |part: &Node| matches!(part.form, Form::Best(_));
-        if pools.is_empty() || (reaches && passed.is_empty()) || (self.lists_choices && body.any(&decides)) {
+        // The pools that a figure names are not rolled, so they cost nothing to list.
+        if pools.is_empty()
+            || node.kind.is_figure()
+            || (reaches && passed.is_empty())
+            || (self.lists_choices && body.any(&decides))
+        {
             return None;
         }
         let rebind = |body, (name, value): (Name, &Node)| {

@@ -7,7 +7,7 @@ use num_rational::BigRational;
 
 const RULES: &str = "
 def half(x) = x / 2
-def half_size(p) = size(p) / 2
+def half_size(p) = size(p) // 2
 def per(x, p) = x / size(p) + floor(size(p) / 2)
 def halve(x, n) = if n == 0 then x else halve(x / 2, n - 1)
 ";
@@ -24,9 +24,9 @@ fn whole(random: &mut Random, levels: u32) -> (String, usize) {
     }
     let (text, value) = whole(random, levels - 1);
     match random.below(7) {
-        0 => (format!("half({text})"), value / 2),
+        0 => (format!("floor(half({text}))"), value / 2),
         1 => (format!("half_size([0..{text}])"), value.div_ceil(2)),
-        2 => (format!("halve({text}, 2)"), value / 4),
+        2 => (format!("floor(halve({text}, 2))"), value / 4),
         3 => (format!("{{floor({text} / 3)}}"), value / 3),
         4 => (format!("(+ceil({text} / {number}))"), value.div_ceil(number)),
         5 => (format!("floor({text} * 1.5)"), value * 3 / 2),

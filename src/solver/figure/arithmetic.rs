@@ -6,11 +6,12 @@ use crate::number::{Ball, Fraction, Value};
 use crate::odds::{Cause, FigureError};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive};
+use num_traits::{One, Pow, Signed, ToPrimitive};
 use std::cmp::Ordering::{Greater, Less};
 
 /// A figure lies within 2 to this power, about 10^300,000, and no nearer to 0 than its inverse.
 const MOST_MAGNITUDE: u64 = 1_000_000;
+const MOST_EXPONENT: u64 = 1_000_000_000_000_000;
 /// A power with a longer fraction than this is only enclosed.
 const MOST_EXACT_BITS: u64 = 200_000;
 
@@ -94,13 +95,19 @@ impl Arithmetic<'_> {
     }
 
     fn whole_power(&self, base: &Value, exponent: &BigInt) -> Found {
-        let times = exponent.abs().to_u32().ok_or(FigureError::TooLarge)?;
+        let times = exponent.abs().to_u64().filter(|&times| times <= MOST_EXPONENT);
+        let times = times.ok_or(FigureError::LargeExponent)?;
+        // This keeps a ball's own exponent from overflowing. A magnitude is at most 2 too high.
+        if magnitude(base).saturating_sub(2).saturating_mul(times) > MOST_MAGNITUDE {
+            return Err(FigureError::TooLarge.into());
+        }
         let power: Value = match base {
             _ if times == 0 => 1.into(),
-            Value::Exact(fraction) if (length(base) - 1).saturating_mul(times.into()) <= MOST_EXACT_BITS => {
-                Fraction::new(fraction.numerator().pow(times), fraction.denominator().pow(times)).into()
+            Value::Exact(fraction) if (length(base) - 1).saturating_mul(times) <= MOST_EXACT_BITS => {
+                Fraction::new(Pow::pow(fraction.numerator(), times), Pow::pow(fraction.denominator(), times))
+                    .into()
             }
-            _ => base.enclose(self.bits + 32).pow(times.into()).into(),
+            _ => base.enclose(self.bits + 64).pow(times).into(),
         };
         if exponent.is_negative() { quotient(&1.into(), &power) } else { Ok(Some(power)) }
     }
@@ -129,7 +136,7 @@ fn quotient(dividend: &Value, divisor: &Value) -> Found {
 fn exact_root(power: &Fraction, degree: u32) -> Option<Fraction> {
     let root = |whole: &BigInt| {
         let root = (!whole.is_negative()).then(|| whole.nth_root(degree))?;
-        (root.pow(degree) == *whole).then_some(root)
+        (Pow::pow(&root, degree) == *whole).then_some(root)
     };
     Some(Fraction::new(root(power.numerator())?, root(power.denominator())?))
 }

@@ -90,6 +90,6 @@ fn states_that_were_never_explored_are_not_taken_to_end() {
     let program = "def f(n) = if n >= 43 then f(n+1) else if d2 == 1 then d2 == 1 else f(n+1); f(0) <= 1";
     assert_fails(odds("--digits 17", program), 2, "keeps growing");
     assert_fails(odds("--exact", program), 2, "cannot be proved");
-    let rows = String::from_utf8(odds("--format csv", program).output().unwrap().stdout).unwrap();
-    assert!(rows.trim_end().ends_with(",1.00000000000"), "{rows}");
+    let found = parse_csv(std::str::from_utf8(&odds("", program).output().unwrap().stdout).unwrap());
+    assert_eq!(found[0]["at_most"], "1.00000000000");
 }

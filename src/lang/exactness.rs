@@ -51,7 +51,7 @@ impl<'a> Exactness<'a> {
     }
 
     /// Whether its arithmetic has a `/` that no rounding encloses.
-    pub fn is_quotient(&self, node: &Node) -> bool {
+    fn is_quotient(&self, node: &Node) -> bool {
         self.find_in_arithmetic(node, &|part| self.divides(part).then_some(())).is_some()
     }
 

@@ -15,6 +15,9 @@ const MOST_BLAMED: usize = 50;
 
 /// Returns the places of the arithmetic that is exact.
 pub fn check(program: &Program) -> Result<FxHashSet<Span>> {
+    if !program.bodies().any(|body| body.kind.is_figure()) {
+        return Ok(FxHashSet::default());
+    }
     let (mut met, mut on_trial) = (Vec::new(), Vec::new());
     let error = match check_with(program, &on_trial, &mut met) {
         Err(error) => error,
@@ -75,9 +78,9 @@ impl Checker<'_> {
     }
 
     fn names_a_figure(&mut self, value: &Node) -> bool {
-        let is_quotient = !self.is_figure(value) && self.exactness.is_quotient(value);
-        self.met.extend(is_quotient.then_some(value.span));
-        self.exactness.names_a_figure(value)
+        let names_a_figure = self.exactness.names_a_figure(value);
+        self.met.extend((names_a_figure && !self.is_figure(value)).then_some(value.span));
+        names_a_figure
     }
 
     /// The place of a `/` that may round the value of `node`, there or in what it calls.
@@ -92,9 +95,9 @@ impl Checker<'_> {
         })
     }
 
-    /// Checks a node that is read as a figure. `whole` is the arithmetic that it is a part of.
-    fn figure(&mut self, node: &Node, whole: Option<&Node>) -> Result<()> {
-        let around = whole.unwrap_or(node);
+    /// Checks a node that is read as a figure. `around` is the arithmetic that it is a part of.
+    fn figure(&mut self, node: &Node, around: Option<&Node>) -> Result<()> {
+        let around = around.unwrap_or(node);
         if !self.exactness.is_exact(node) {
             return self.whole(node, around);
         }

@@ -83,10 +83,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Forgets what was found of the last question. What is remembered would hide a possible error
-    /// or a lost result from the next one, so that goes too.
+    /// Forgets what was found of the last question. What is remembered would hide a possible error,
+    /// and any result lost to it, from the next one, so that goes too.
     pub fn start_question(&mut self) {
-        if self.findings.has_lost_a_result || self.findings.may_fail {
+        if self.findings.may_fail {
             self.forget();
         }
         let Findings { is_cut_off, has_endless_result, .. } = self.findings;

@@ -32,8 +32,9 @@ enum Wanted {
     Figure,
 }
 
+/// What sets one copy of a definition apart from the others.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Version {
+struct CopyKey {
     definition: usize,
     wanted: Wanted,
     /// The parameters that are given figures.
@@ -44,8 +45,8 @@ struct Lowering<'a> {
     program: &'a Program,
     /// For each definition, the parameters that it uses, itself or through others.
     parameters: Vec<Vec<Name>>,
-    copies: IndexSet<Version>,
-    /// It knows the old names.
+    copies: IndexSet<CopyKey>,
+    /// Its names are those of the program, before they are renamed.
     exactness: Exactness<'a>,
     /// For each old name, the new one in the copy at hand.
     renamed: Vec<Name>,
@@ -259,7 +260,7 @@ impl Lowering<'_> {
             self.parameters[callee.definition].iter().map(|&name| Node::name(name, Kind::ANY, node.span)),
         );
         callee.definition =
-            self.copies.insert_full(Version { definition: callee.definition, wanted, figure_names }).0;
+            self.copies.insert_full(CopyKey { definition: callee.definition, wanted, figure_names }).0;
         Node::new(Form::Call { callee, arguments }, node.span)
     }
 }

@@ -6,7 +6,7 @@ use crate::number::{Ball, Fraction, Value};
 use crate::odds::{Cause, FigureError};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Pow, Signed, ToPrimitive};
+use num_traits::{One, Signed, ToPrimitive};
 use std::cmp::Ordering::{Greater, Less};
 
 /// A figure lies within 2 to this power, about 10^300,000, and no nearer to 0 than its inverse.
@@ -104,8 +104,8 @@ impl Arithmetic<'_> {
         let power: Value = match base {
             _ if times == 0 => 1.into(),
             Value::Exact(fraction) if (length(base) - 1).saturating_mul(times) <= MOST_EXACT_BITS => {
-                Fraction::new(Pow::pow(fraction.numerator(), times), Pow::pow(fraction.denominator(), times))
-                    .into()
+                let raised = |whole: &BigInt| num_traits::Pow::pow(whole, times);
+                Fraction::new(raised(fraction.numerator()), raised(fraction.denominator())).into()
             }
             _ => base.enclose(self.bits + 64).pow(times).into(),
         };
@@ -136,7 +136,7 @@ fn quotient(dividend: &Value, divisor: &Value) -> Found {
 fn exact_root(power: &Fraction, degree: u32) -> Option<Fraction> {
     let root = |whole: &BigInt| {
         let root = (!whole.is_negative()).then(|| whole.nth_root(degree))?;
-        (Pow::pow(&root, degree) == *whole).then_some(root)
+        (root.pow(degree) == *whole).then_some(root)
     };
     Some(Fraction::new(root(power.numerator())?, root(power.denominator())?))
 }

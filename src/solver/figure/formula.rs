@@ -43,7 +43,6 @@ impl<'s, 'a> Formula<'s, 'a> {
 
     fn work_out(&mut self, node: &Node) -> Result<Option<Value>> {
         match &node.form {
-            _ if !node.kind.is_figure() => self.plain(node),
             Form::Figure(Figure::Decimal(decimal)) => {
                 let (numerator, denominator) = decimal.ratio();
                 Ok(Some(Fraction::new(numerator, denominator).into()))
@@ -78,7 +77,7 @@ impl<'s, 'a> Formula<'s, 'a> {
                 let binders = definition.parameters.iter().copied().map(Binder::Name);
                 self.with(binders.zip(arguments), &definition.body, true)
             }
-            _ => unreachable!("no other form holds a figure"),
+            _ => unreachable!("lowering wraps every other form as a whole number"),
         }
     }
 
